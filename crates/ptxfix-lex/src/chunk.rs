@@ -1,0 +1,50 @@
+//! What the scan of one chunk leaves for the search. No scope crosses the end of a chunk.
+
+use crate::{Directive, Inner, NameId, Names, Span, Width};
+
+#[derive(Debug, Default)]
+pub(crate) struct Chunk<'a> {
+    pub start: u32,
+    /// The names declared here. Their ids mean nothing outside the chunk.
+    pub names: Names<'a>,
+    /// For each of those, its id in the module's table.
+    pub module_ids: Vec<NameId>,
+    /// In the order in which they become visible.
+    pub declarations: Vec<Declaration>,
+    pub sites: Vec<Site>,
+    pub directives: Vec<Directive>,
+    pub first_nul: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Declaration {
+    pub span: Span,
+    /// Where code sees an inner name.
+    pub visible: Span,
+    pub name: NameId,
+    /// The `N` of `name<N>`.
+    pub count: u32,
+    pub inner: Option<Inner>,
+}
+
+/// Text that may use names. It can be read only once all declared spellings are known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    pub span: Span,
+    pub kind: SiteKind,
+    /// Whether it can hold something to report even if no name is watched.
+    pub is_notable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SiteKind {
+    Instruction,
+    Functions,
+    Labels,
+    Initializer(Width),
+    Data(Width),
+    FunctionName,
+    Marker,
+    /// The operands of a directive that is newer than this lexer.
+    Unknown,
+}

@@ -1,0 +1,124 @@
+//! The search for uses. It reads only the sites that the scan noted.
+
+mod instruction;
+mod operands;
+mod scopes;
+mod term;
+
+use self::instruction::Statement;
+use self::scopes::{Binding, Scopes};
+use crate::chunk::{Chunk, Site, SiteKind};
+use crate::names::Key;
+use crate::spelling::{self, MAX_PUNCTUATION};
+use crate::{NameId, Names, Occurrence, Role, Span};
+
+/// What the searches of all chunks share.
+pub(crate) struct Search<'s> {
+    text: &'s [u8],
+    names: &'s Names<'s>,
+    is_watched: Vec<bool>,
+    watches_any: bool,
+    has_ranges: bool,
+    /// The most punctuation marks in any one name, and so the most that a use can span.
+    punctuation: usize,
+}
+
+impl<'s> Search<'s> {
+    pub(crate) fn new(
+        text: &'s [u8],
+        names: &'s Names<'s>,
+        watched: impl IntoIterator<Item = NameId>,
+    ) -> Search<'s> {
+        let mut is_watched = vec![false; names.count()];
+        watched.into_iter().for_each(|id| is_watched[id.index()] = true);
+        let (mut has_ranges, mut punctuation) = (false, 0);
+        for (_, name) in names.iter() {
+            has_ranges |= name.range.is_some();
+            if !name.is_legal {
+                punctuation = punctuation.max(spelling::punctuation(&name.spelling));
+            }
+        }
+        let watches_any = is_watched.contains(&true);
+        Search {
+            text,
+            names,
+            is_watched,
+            watches_any,
+            has_ranges,
+            punctuation: punctuation.min(MAX_PUNCTUATION),
+        }
+    }
+
+    pub(crate) fn in_chunk(&self, chunk: &Chunk) -> Vec<Occurrence> {
+        let declarations =
+            chunk.declarations.iter().filter(|_| self.watches_any).filter_map(|declaration| {
+                let id = chunk.module_ids[declaration.name.index()];
+                let (span, inner) = (declaration.span, declaration.inner);
+                self.is_watched[id.index()].then_some(Occurrence {
+                    span,
+                    role: Role::Declared,
+                    name: Some(id),
+                    inner,
+                })
+            });
+        let mut reader = Reader {
+            search: self,
+            scopes: Scopes::new(self.names, chunk),
+            found: declarations.collect(),
+        };
+        for site in chunk.sites.iter().filter(|site| self.watches_any || site.is_notable) {
+            reader.site(site);
+        }
+        reader.found.sort_by_key(|occurrence| occurrence.span.start);
+        reader.found
+    }
+}
+
+/// Reads the sites of one chunk, in order.
+struct Reader<'r> {
+    search: &'r Search<'r>,
+    scopes: Scopes<'r>,
+    found: Vec<Occurrence>,
+}
+
+impl<'r> Reader<'r> {
+    fn site(&mut self, site: &Site) {
+        let text = &self.search.text[site.span.range()];
+        self.scopes.move_to(site.span.start);
+        let statement = match site.kind {
+            SiteKind::Instruction => return self.instruction(text),
+            SiteKind::Marker => {
+                if let Some(binding) = self.scopes.symbol(Key::plain(&spelling::unquote(text))) {
+                    self.report(text, Role::Marker, Some(binding));
+                }
+                return;
+            }
+            SiteKind::Functions => Statement::List(Role::Callee),
+            SiteKind::Labels => Statement::List(Role::Target),
+            SiteKind::Initializer(width) => Statement::List(Role::Initializer(width)),
+            SiteKind::Data(width) => Statement::List(Role::Data(width)),
+            SiteKind::FunctionName => Statement::List(Role::FunctionName),
+            SiteKind::Unknown => Statement::List(Role::Operand),
+        };
+        self.operands(statement, text);
+    }
+
+    /// Records `word`, if it is of interest. [`Outline::search`](crate::Outline::search) says what is.
+    fn report(&mut self, word: &[u8], role: Role, binding: Option<Binding>) {
+        let is_wanted = match (role, binding) {
+            (Role::Subtracted | Role::Parenthesized, _) | (_, None) => true,
+            (_, Some(Binding { name, .. })) => {
+                self.search.is_watched[name.index()]
+                    || role.is_debug_data() && self.search.names[name].may_be_variable()
+            }
+        };
+        if is_wanted {
+            self.found.push(Occurrence {
+                span: Span::of(word, self.search.text),
+                role,
+                name: binding.map(|binding| binding.name),
+                inner: binding.and_then(|binding| binding.inner),
+            });
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! An instruction's guard and opcode, and the roles that they give to its operands.
+
+use super::Reader;
+use crate::names::Key;
+use crate::spelling::is_word_byte;
+use crate::token::{self, skip_trivia};
+use crate::{Role, Width};
+
+/// All that is known of opcodes. Any other instruction is `Plain`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Statement {
+    Plain,
+    /// It has the modifier `.param`.
+    ParamAccess,
+    Call,
+    Branch,
+    IndexedBranch,
+    Move(Width),
+    Convert(Width),
+    ConvertParam,
+    /// No instruction, but a list of values that all have this role.
+    List(Role),
+}
+
+impl<'r> Reader<'r> {
+    pub(super) fn instruction(&mut self, input: &'r [u8]) {
+        let input = self.guard(input);
+        let (mut rest, opcode) = modifiers(input);
+        let mut is_param = has_param(opcode);
+        let mut width = Width::of(opcode);
+        while let Some((more, modifier)) = self.spaced_modifier(skip_trivia(rest)) {
+            is_param |= has_param(modifier);
+            width = Width::of(modifier);
+            rest = more;
+        }
+        let statement = match opcode.split(|&byte| byte == b'.').next().unwrap_or(opcode) {
+            b"call" => Statement::Call,
+            b"bra" => Statement::Branch,
+            b"brx" => Statement::IndexedBranch,
+            b"mov" => Statement::Move(width),
+            b"cvta" if is_param => Statement::ConvertParam,
+            b"cvta" => Statement::Convert(width),
+            _ if is_param => Statement::ParamAccess,
+            _ => Statement::Plain,
+        };
+        self.operands(statement, rest);
+    }
+
+    /// Reads `@p` or `@!p`, and returns what follows.
+    fn guard(&mut self, input: &'r [u8]) -> &'r [u8] {
+        let mut rest = input;
+        while let [b'@' | b'!', more @ ..] = rest {
+            rest = skip_trivia(more);
+        }
+        if rest.len() == input.len() || token::ends_word(rest) {
+            return rest;
+        }
+        skip_trivia(self.term(rest, Role::Destination).rest)
+    }
+
+    /// Tells the modifier in `ld .param %r, [p]` from the operand in `call .str, (p)`.
+    fn spaced_modifier(&mut self, input: &'r [u8]) -> Option<(&'r [u8], &'r [u8])> {
+        if !input.starts_with(b".") {
+            return None;
+        }
+        let (rest, modifier) = modifiers(input);
+        let next = skip_trivia(rest);
+        let is_modifier = match next.first()? {
+            b'%' | b'"' | b'{' | b'(' => true,
+            b'[' => next.len() < rest.len() || self.scopes.in_code(Key::plain(modifier)).is_none(),
+            b',' | b'|' | b'+' => false,
+            &byte => is_word_byte(byte) || next.len() < rest.len(),
+        };
+        is_modifier.then_some((rest, modifier))
+    }
+}
+
+/// Splits off an opcode or some modifiers: `ld.param::func.b32`.
+fn modifiers(input: &[u8]) -> (&[u8], &[u8]) {
+    let len = input.iter().take_while(|&&byte| is_word_byte(byte) || byte == b':').count();
+    (&input[len..], &input[..len])
+}
+
+fn has_param(modifiers: &[u8]) -> bool {
+    modifiers
+        .split(|&byte| byte == b'.' || byte == b':')
+        .skip(1)
+        .any(|modifier| modifier == b"param")
+}

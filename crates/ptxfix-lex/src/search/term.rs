@@ -1,0 +1,210 @@
+//! Reads one value. A use is the longest declared spelling that starts there.
+
+use nom::Parser;
+
+use super::Reader;
+use super::scopes::Binding;
+use crate::names::Key;
+use crate::spelling::{self, is_word_byte};
+use crate::token::{self, before, skip_space_in_line};
+use crate::{Role, Span, is_routine};
+
+pub(super) struct Term<'r> {
+    pub rest: &'r [u8],
+    pub binding: Option<Binding>,
+}
+
+/// A use of a declared name.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub binding: Binding,
+    /// The length of the name, or of the prefix of a range's member.
+    name_len: usize,
+    /// The length with the member's number and any selector.
+    len: usize,
+}
+
+impl<'r> Reader<'r> {
+    /// Reads and reports the value that `input` starts with. It takes no operator but in a name.
+    pub(super) fn term(&mut self, input: &'r [u8], role: Role) -> Term<'r> {
+        if let Some(found) = self.longest_name(input, role) {
+            self.report(&input[..found.name_len], role, Some(found.binding));
+            return Term { rest: &input[found.len..], binding: Some(found.binding) };
+        }
+        if role == Role::Target
+            && let Some(rest) = label_range(input)
+        {
+            self.report(before(input, rest), Role::TargetRange, None);
+            return Term { rest, binding: None };
+        }
+        let run = first_run(input);
+        let number =
+            if matches!(run, [b'0'..=b'9' | b'.', ..]) { token::number(input).ok() } else { None };
+        let word = match number {
+            Some((_, number)) if number.len() >= run.len() => number,
+            _ if role.is_debug_data() && !run.is_empty() => self.undeclared_data(input, role),
+            _ => run,
+        };
+        let is_number = number.is_some_and(|(_, number)| number.len() == word.len());
+        let is_wanted = match role {
+            Role::Subtracted => true,
+            Role::Data(_) | Role::FunctionName => !is_number,
+            _ => !is_number && !is_routine(word),
+        };
+        if is_wanted && !word.is_empty() {
+            self.report(word, role, None);
+        }
+        Term { rest: &input[word.len()..], binding: None }
+    }
+
+    pub(super) fn longest_name(&mut self, input: &'r [u8], role: Role) -> Option<Use> {
+        let run = first_run(input);
+        if input[0] == b'"' || input.get(run.len()) == Some(&b'"') {
+            let (_, word) = token::word(input).ok()?;
+            let word = &word[..quoted_len(word)];
+            let binding = self.lookup(Key::plain(&spelling::unquote(word)), role)?;
+            return Some(Use { binding, name_len: word.len(), len: word.len() });
+        }
+        let mut best = self.whole_name(run, input, role);
+        let mut len = run.len();
+        for _ in 0..self.search.punctuation {
+            if token::ends_word(&input[len..]) {
+                break;
+            }
+            len += 1 + input[len + 1..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+            best = self.whole_name(&input[..len], input, role).or(best);
+        }
+        // In `1.5e-3`, a name `1.5e` is not used.
+        let is_in_number = |found: &Use| {
+            matches!(input[0], b'0'..=b'9' | b'.')
+                && token::number(input).is_ok_and(|(_, number)| number.len() > found.len)
+        };
+        best.filter(|found| !is_in_number(found))
+    }
+
+    /// Reads all of `word`, the start of `input`, as a name with any suffix that PTX allows.
+    fn whole_name(&mut self, word: &'r [u8], input: &'r [u8], role: Role) -> Option<Use> {
+        if takes_selector(role)
+            && let Some(register) =
+                strip_selector(word).and_then(|base| self.name_or_member(base, role))
+            && self.scopes.is_register(register.binding)
+        {
+            return Some(Use { len: word.len(), ..register });
+        }
+        self.name_or_member(word, role).or_else(|| {
+            let base = self.strip_next_row(word, input, role)?;
+            self.name_or_member(base, role)
+        })
+    }
+
+    fn name_or_member(&mut self, word: &[u8], role: Role) -> Option<Use> {
+        if word.is_empty() {
+            return None;
+        }
+        let len = word.len();
+        let plain =
+            self.lookup(Key::plain(word), role).map(|binding| Use { binding, name_len: len, len });
+        if !self.search.has_ranges {
+            return plain;
+        }
+        let (stem, digits) = spelling::split_digits(word);
+        let member = (stem.len()..len).take(MAX_PREFIX_DIGITS + 1).find_map(|name_len| {
+            let binding = self.lookup(Key::range(&word[..name_len]), role)?;
+            // ptxas finds no member of `r1<5>`, but the compiler that printed `r.1<5>` meant some.
+            let is_found = name_len == stem.len() || !self.search.names[binding.name].is_legal;
+            let index = spelling::decimal(&digits[name_len - stem.len()..])?;
+            (is_found && index < binding.count).then_some(Use { binding, name_len, len })
+        });
+        [member, plain].into_iter().flatten().max_by_key(|found| found.binding.since)
+    }
+
+    #[inline]
+    fn lookup(&mut self, key: Key, role: Role) -> Option<Binding> {
+        if role.is_debug_data() { self.scopes.anywhere(key) } else { self.scopes.in_code(key) }
+    }
+
+    /// The extent of an undeclared word in debug data: `a@b` is one, `a+4` and `a-label` are not.
+    fn undeclared_data(&mut self, input: &'r [u8], role: Role) -> &'r [u8] {
+        let mut len = first_run(input).len();
+        if let Some(base) = self.strip_next_row(&input[..len], input, role) {
+            return base;
+        }
+        for _ in 0..spelling::MAX_PUNCTUATION {
+            let rest = &input[len..];
+            let is_operator = match rest {
+                [b'+' | b'"', ..] => true,
+                [b'-', next @ ..] => {
+                    is_routine(input)
+                        || is_routine(first_run(next))
+                        || self.longest_name(next, role).is_some()
+                }
+                _ => false,
+            };
+            if is_operator || token::ends_word(rest) {
+                break;
+            }
+            len += 1 + first_run(&rest[1..]).len();
+        }
+        &input[..len]
+    }
+
+    /// In `.b64 g.b8 1`, the next row starts within the word.
+    fn strip_next_row(&self, word: &'r [u8], input: &[u8], role: Role) -> Option<&'r [u8]> {
+        if !role.is_debug_data() {
+            return None;
+        }
+        let base = [&b".b8"[..], b".b16", b".b32", b".b64"]
+            .iter()
+            .find_map(|row| word.strip_suffix(*row))?;
+        let end = Span::of(input, self.search.text).start as usize + word.len();
+        let value = first_run(skip_space_in_line(&self.search.text[end..]));
+        (!base.is_empty() && !value.is_empty() && !value.starts_with(b".b")).then_some(base)
+    }
+}
+
+/// How many digits at the end of an illegal prefix the search tries, to find a range's members.
+const MAX_PREFIX_DIGITS: usize = 24;
+
+/// The word bytes that `input` starts with, or the whole of a quoted word.
+fn first_run(input: &[u8]) -> &[u8] {
+    let word = if input.starts_with(b"\"") { token::string(input) } else { token::run(input) };
+    word.map_or(&input[..0], |(_, word)| word)
+}
+
+/// The length of `word` up to its last quote and the word bytes after that.
+fn quoted_len(word: &[u8]) -> usize {
+    let end = memchr::memrchr(b'"', word).map_or(0, |at| at + 1);
+    end + word[end..].iter().take_while(|&&byte| is_word_byte(byte)).count()
+}
+
+/// Reads `L<2>`.
+fn label_range(input: &[u8]) -> Option<&[u8]> {
+    let (rest, word) = token::word(input).ok()?;
+    let suffix = memchr::memrchr(b'<', word).map_or(rest, |at| &input[at..]);
+    let (rest, _) = (token::trivia, token::range_count).parse(suffix).ok()?;
+    (suffix.len() < input.len()).then_some(rest)
+}
+
+fn takes_selector(role: Role) -> bool {
+    matches!(
+        role,
+        Role::Destination
+            | Role::Element
+            | Role::Operand
+            | Role::CallList
+            | Role::Moved(_)
+            | Role::FrameBase(_)
+            | Role::Converted(_)
+    )
+}
+
+/// The `v` of `v.x` or `v.b3210`.
+fn strip_selector(word: &[u8]) -> Option<&[u8]> {
+    match spelling::split_digits(word) {
+        ([base @ .., b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a'], []) => {
+            Some(base)
+        }
+        ([base @ .., b'.', b'b' | b'h'], [_, ..]) => Some(base),
+        _ => None,
+    }
+}

@@ -1,0 +1,77 @@
+//! What a run of bytes is, judged without its context.
+
+use std::borrow::Cow;
+
+use crate::{token, vector};
+
+/// The most punctuation marks that the search follows in one unquoted name, as in `a-b<c>`.
+/// Dots do not count. The limit keeps the search linear.
+pub const MAX_PUNCTUATION: usize = 100;
+
+/// Whether `byte` may stand anywhere in a name: `[A-Za-z0-9_$]`.
+pub const fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+}
+
+/// Whether `byte` continues a word. Dots and non-ASCII bytes do, though no legal name has them.
+pub(crate) const fn is_word_byte(byte: u8) -> bool {
+    is_name_byte(byte) || byte == b'.' || !byte.is_ascii()
+}
+
+/// Whether PTX's grammar allows `name`: `[A-Za-z][A-Za-z0-9_$]*` or `[_$%][A-Za-z0-9_$]+`.
+pub fn is_legal(name: &[u8]) -> bool {
+    match name {
+        [b'A'..=b'Z' | b'a'..=b'z', tail @ ..] => vector::name_len(tail) == tail.len(),
+        [b'_' | b'$' | b'%', tail @ ..] => !tail.is_empty() && vector::name_len(tail) == tail.len(),
+        _ => false,
+    }
+}
+
+/// Whether `name` could also be a constant, like `64`, `1.5`, `0f3F800000` or `-1`.
+pub fn reads_as_number(name: &[u8]) -> bool {
+    matches!(token::constant(name), Ok(([], _)))
+}
+
+/// How many punctuation marks `name` has.
+pub fn punctuation(name: &[u8]) -> usize {
+    name.iter().filter(|&&byte| !is_word_byte(byte)).count()
+}
+
+/// Splits `param12` into `param` and `12`.
+pub fn split_digits(name: &[u8]) -> (&[u8], &[u8]) {
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    name.split_at(name.len() - digits)
+}
+
+/// The value of decimal digits, if there are some and it fits.
+pub fn decimal(digits: &[u8]) -> Option<u32> {
+    let parsed: token::Parsed<u32> = nom::character::complete::u32(digits);
+    parsed.ok().filter(|(rest, _)| rest.is_empty()).map(|(_, value)| value)
+}
+
+/// The name that `word` spells. Quotes are no part of it: `"a-b"_param_0` is `a-b_param_0`.
+pub fn unquote(word: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'"', word).is_none() {
+        return Cow::Borrowed(word);
+    }
+    let mut name = Vec::with_capacity(word.len());
+    let mut bytes = word.iter().copied().peekable();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => {}
+            b'\\' if bytes.next_if_eq(&b'n').is_some() => name.push(b'\n'),
+            b'\\' => name.push(bytes.next_if(|next| b"\"\\".contains(next)).unwrap_or(byte)),
+            _ => name.push(byte),
+        }
+    }
+    Cow::Owned(name)
+}
+
+/// Splits `name<N>` into the prefix and the count.
+pub fn split_range(text: &[u8]) -> Option<(&[u8], u32)> {
+    let (prefix, suffix) = text.split_at(memchr::memrchr(b'<', text)?);
+    match token::range_count(suffix) {
+        Ok(([], count)) => Some((token::word(prefix).ok()?.1, count)),
+        _ => None,
+    }
+}

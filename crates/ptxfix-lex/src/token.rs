@@ -1,0 +1,253 @@
+//! The tokens of PTX as ptxas reads them, widened to take in the names that it rejects.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{digit0, digit1, hex_digit1, one_of, space0};
+use nom::combinator::{not, opt, recognize, verify};
+use nom::multi::{many0_count, many1_count};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{Err, IResult, Parser};
+
+use crate::spelling::is_word_byte;
+use crate::vector;
+
+pub(crate) type Parsed<'a, T = &'a [u8]> = IResult<&'a [u8], T, ()>;
+
+const NO_MATCH: Err<()> = Err::Error(());
+
+/// Takes the first `len` bytes as a token, which may not be empty.
+#[inline]
+fn take(input: &[u8], len: usize) -> Parsed<'_> {
+    match input.split_at(len) {
+        ([], _) => Err(NO_MATCH),
+        (token, rest) => Ok((rest, token)),
+    }
+}
+
+/// The part of `input` before its tail `rest`.
+#[inline]
+pub(crate) fn before<'a>(input: &'a [u8], rest: &[u8]) -> &'a [u8] {
+    &input[..input.len() - rest.len()]
+}
+
+/// Control bytes count as white space: those that ptxas rejects are not ours to judge.
+#[inline]
+pub(crate) fn skip_space(mut input: &[u8]) -> &[u8] {
+    while let [..=b' ', rest @ ..] = input {
+        input = rest;
+    }
+    input
+}
+
+#[inline]
+pub(crate) fn skip_space_in_line(mut input: &[u8]) -> &[u8] {
+    while let [..=b'\t' | 0x0B..=b' ', rest @ ..] = input {
+        input = rest;
+    }
+    input
+}
+
+/// Steps over white space and comments.
+#[inline]
+pub(crate) fn skip_trivia(mut input: &[u8]) -> &[u8] {
+    loop {
+        input = skip_space(input);
+        match comment(input) {
+            Ok((rest, _)) => input = rest,
+            Err(_) => return input,
+        }
+    }
+}
+
+/// `// ...`, `/* ... */`, or the preprocessor's `# 1 "file"`. An unclosed one runs to the end.
+#[inline]
+pub(crate) fn comment(input: &[u8]) -> Parsed<'_> {
+    match input {
+        [b'/' | b'#', ..] => comment_body(input),
+        _ => Err(NO_MATCH),
+    }
+}
+
+fn comment_body(input: &[u8]) -> Parsed<'_> {
+    if let Some(body) = input.strip_prefix(b"/*") {
+        let close = memchr::memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*"));
+        return take(input, close.map_or(input.len(), |at| at + 3));
+    }
+    let line_marker = (tag("#"), space0, opt((tag("line"), space0)), digit1, space0, tag("\""));
+    alt((tag("//"), recognize(line_marker))).parse(input)?;
+    line(input)
+}
+
+/// The rest of the line, less its line feed.
+pub(crate) fn line(input: &[u8]) -> Parsed<'_> {
+    take(input, memchr::memchr(b'\n', input).unwrap_or(input.len()))
+}
+
+/// A string with its quotes.
+///
+/// ptxas knows no escapes, so `"C:\dir\"` is complete, but LLVM prints `"a\"b"`. A `\"` is taken
+/// as an escape where no string could end, provided that the line has another quote.
+pub(crate) fn string(input: &[u8]) -> Parsed<'_> {
+    tag("\"").parse(input)?;
+    let mut escaped_quote = None;
+    for at in memchr::memchr2_iter(b'"', b'\n', input).skip(1) {
+        if input[at] == b'"' {
+            if !is_escaped(&input[..at]) || may_follow_string(&input[at + 1..]) {
+                return take(input, at + 1);
+            }
+            escaped_quote = Some(at);
+        } else if escaped_quote.is_some() {
+            break;
+        }
+    }
+    take(input, escaped_quote.map_or(input.len(), |at| at + 1))
+}
+
+fn is_escaped(before: &[u8]) -> bool {
+    before.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+}
+
+fn may_follow_string(input: &[u8]) -> bool {
+    match skip_space_in_line(input) {
+        [b';', ..] => true,
+        [b',', rest @ ..] => skip_space(rest).first().is_some_and(u8::is_ascii_digit),
+        rest => {
+            comment(rest).is_ok() || starts_module_statement(rest) || rest.starts_with(b".pragma")
+        }
+    }
+}
+
+/// Whether `input` starts with a directive that seldom stands anywhere but at module level.
+pub(crate) fn starts_module_statement(input: &[u8]) -> bool {
+    matches!(
+        keyword(input).map_or(&[][..], |(_, keyword)| keyword),
+        b".visible"
+            | b".extern"
+            | b".weak"
+            | b".common"
+            | b".entry"
+            | b".func"
+            | b".global"
+            | b".const"
+            | b".shared"
+            | b".section"
+            | b".file"
+            | b".alias"
+    )
+}
+
+/// A directive or one modifier: `.global`, `.b32`.
+#[inline]
+pub(crate) fn keyword(input: &[u8]) -> Parsed<'_> {
+    match input {
+        [b'.', rest @ ..] => take(input, 1 + vector::name_len(rest)),
+        _ => Err(NO_MATCH),
+    }
+}
+
+/// Name bytes, dots and non-ASCII bytes, with no punctuation but a leading `%`.
+#[inline]
+pub(crate) fn run(input: &[u8]) -> Parsed<'_> {
+    let mut len = usize::from(input.starts_with(b"%"));
+    loop {
+        len += vector::name_len(&input[len..]);
+        match input.get(len) {
+            Some(&byte) if is_word_byte(byte) => len += 1,
+            _ => return take(input, len),
+        }
+    }
+}
+
+/// Whether no name can go on at `input`, however illegal.
+#[inline]
+pub(crate) fn ends_word(input: &[u8]) -> bool {
+    match input {
+        [] | [..=b' ' | b',' | b';' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}', ..] => true,
+        [b'/', b'/' | b'*', ..] => true,
+        _ => input[0] == b'#' && comment(input).is_ok(),
+    }
+}
+
+/// All that a compiler may have meant as one name: `a.b`, `<str>`, `"a b"_param_0`.
+#[inline]
+pub(crate) fn word(input: &[u8]) -> Parsed<'_> {
+    word_until(input, |_| false)
+}
+
+/// The first word of a statement. It ends at a label's colon, but not at `::`.
+#[inline]
+pub(crate) fn head(input: &[u8]) -> Parsed<'_> {
+    word_until(input, |at| {
+        input[at] == b':' && input.get(at + 1) != Some(&b':') && !input[..at].ends_with(b":")
+    })
+}
+
+#[inline]
+fn word_until(input: &[u8], stops: impl Fn(usize) -> bool) -> Parsed<'_> {
+    let mut len = 0;
+    loop {
+        len += vector::name_len(&input[len..]);
+        let rest = &input[len..];
+        if ends_word(rest) || stops(len) {
+            return take(input, len);
+        }
+        len += if rest[0] == b'"' { string(rest)?.1.len() } else { 1 };
+    }
+}
+
+/// An integer or a float, with no sign.
+pub(crate) fn number(input: &[u8]) -> Parsed<'_> {
+    let hex_digits = |count| take_while_m_n(count, count, |byte: u8| byte.is_ascii_hexdigit());
+    let exponent = || (one_of("eE"), opt(one_of("+-")), digit1);
+    alt((
+        recognize((tag("0"), one_of("fF"), hex_digits(8))),
+        recognize((tag("0"), one_of("dD"), hex_digits(16))),
+        recognize((digit1, tag("."), digit0, opt(exponent()))),
+        recognize((opt(tag(".")), digit1, exponent())),
+        recognize((tag("."), digit1)),
+        recognize(integer),
+    ))
+    .parse(input)
+}
+
+/// An integer and its value, which saturates.
+pub(crate) fn integer(input: &[u8]) -> Parsed<'_, u32> {
+    let binary_digits = take_while1(|byte| byte == b'0' || byte == b'1');
+    let digits = alt((
+        preceded((tag("0"), one_of("xX")), hex_digit1).map(|digits| (16, digits)),
+        preceded((tag("0"), one_of("bB")), binary_digits).map(|digits| (2, digits)),
+        digit1.map(|digits: &[u8]| (if digits[0] == b'0' { 8 } else { 10 }, digits)),
+    ));
+    let (rest, (radix, digits)) = terminated(digits, opt(tag("U"))).parse(input)?;
+    let values = digits.iter().filter_map(|&digit| char::from(digit).to_digit(16));
+    Ok((rest, values.fold(0, |sum: u32, value| sum.saturating_mul(radix).saturating_add(value))))
+}
+
+/// Numbers joined by signs: `-1`, `2+2`.
+pub(crate) fn constant(input: &[u8]) -> Parsed<'_> {
+    let signs = || many1_count(one_of("+-"));
+    recognize((opt(signs()), number, many0_count((signs(), number)))).parse(input)
+}
+
+/// The `<N>` of a range.
+pub(crate) fn range_count(input: &[u8]) -> Parsed<'_, u32> {
+    delimited((tag("<"), trivia), integer, (trivia, tag(">"))).parse(input)
+}
+
+/// The numbers of a `.loc` that stand on its line, short of one that is a label's name.
+pub(crate) fn numbers_in_line(input: &[u8]) -> Parsed<'_, usize> {
+    let space = || take_while(|byte| byte <= b' ' && byte != b'\n');
+    let whole = verify(head, |word: &[u8]| word.iter().all(u8::is_ascii_digit));
+    many0_count((space(), whole, not((space(), tag(":"))))).parse(input)
+}
+
+/// [`skip_trivia`] as a parser.
+pub(crate) fn trivia(input: &[u8]) -> Parsed<'_, ()> {
+    Ok((skip_trivia(input), ()))
+}
+
+/// `symbol`, after any trivia.
+#[inline]
+pub(crate) fn after(symbol: u8, input: &[u8]) -> Option<&[u8]> {
+    skip_trivia(input).strip_prefix(&[symbol])
+}
