@@ -1,0 +1,41 @@
+//! A declared name outside PTX's grammar: `a.b`, `9lives`, `"a-b"`.
+
+use ptxfix_lex::{Linkage, Outline, Role};
+
+use crate::Concern;
+use crate::fault::{Check, Fault, Sharing, Uses};
+
+pub(super) struct IllegalName;
+
+impl Check for IllegalName {
+    fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for (id, name) in outline.names.iter().filter(|(_, name)| !name.is_legal) {
+            faults.extend(name.symbol.map(|_| Fault::RenameSymbol(id)));
+            if !name.inner.is_empty() {
+                faults.push(Fault::RenameInner {
+                    name: id,
+                    kinds: name.inner,
+                    sharing: Sharing::Same,
+                });
+            }
+        }
+        faults
+    }
+
+    /// llc prints a call to an intrinsic that it does not know as a call to an external function.
+    fn in_uses(&self, outline: &Outline, uses: &Uses) -> Vec<Fault> {
+        let symbols =
+            uses.iter().filter(|found| found.role == Role::Declared && found.inner.is_none());
+        symbols
+            .filter_map(|declaration| {
+                let name = &outline.names[declaration.name?];
+                let is_intrinsic =
+                    name.symbol?.linkage == Linkage::Extern && name.spelling.starts_with(b"llvm.");
+                is_intrinsic.then(|| {
+                    Fault::Warn(declaration.span, Concern::UnknownIntrinsic(name.spelling.to_vec()))
+                })
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! `($name)` as a value. Up to version 15, llc guards such names as MIPS assemblers need it.
+
+use std::collections::BTreeMap;
+
+use ptxfix_lex::spelling::is_name_byte;
+use ptxfix_lex::{Outline, Role, Span};
+
+use crate::Printable;
+use crate::fault::{Check, Fault, Uses};
+
+pub(super) struct ParenthesizedName;
+
+impl Check for ParenthesizedName {
+    fn in_uses(&self, outline: &Outline, uses: &Uses) -> Vec<Fault> {
+        let mut places: BTreeMap<&[u8], Vec<Span>> = BTreeMap::new();
+        let pairs: Vec<Span> = uses
+            .iter()
+            .filter(|found| found.role == Role::Parenthesized)
+            .map(|found| found.span)
+            .collect();
+        for nested in pairs.chunk_by(|outer, inner| outer.contains(*inner)) {
+            let innermost = outline.text_at(nested[nested.len() - 1]);
+            places
+                .entry(innermost[1..innermost.len() - 1].trim_ascii())
+                .or_default()
+                .extend(nested);
+        }
+        let fault = |(name, spans): (&[u8], Vec<Span>)| Fault::Replace {
+            span: spans[0],
+            problem: format!(
+                "`{}` stands in parentheses, where ptxas takes no name",
+                Printable(name)
+            ),
+            repair: format!(
+                "they are dropped, in {} place{}",
+                spans.len(),
+                if spans.len() == 1 { "" } else { "s" }
+            ),
+            edits: spans.iter().flat_map(|&span| drop_parentheses(outline.text, span)).collect(),
+        };
+        places.into_iter().map(fault).collect()
+    }
+}
+
+fn drop_parentheses(text: &[u8], span: Span) -> [(Span, Vec<u8>); 2] {
+    let (open, close) = (span.start as usize, span.end as usize - 1);
+    // In `bra($L)`, the parenthesis is all that parts two words.
+    let filler = |neighbour: Option<&u8>| match neighbour {
+        Some(&byte) if is_name_byte(byte) || byte == b'.' => b" ".to_vec(),
+        _ => Vec::new(),
+    };
+    [
+        (Span::new(open, open + 1), filler(text[..open].last())),
+        (Span::new(close, close + 1), filler(text.get(close + 1))),
+    ]
+}
