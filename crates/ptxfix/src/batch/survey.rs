@@ -1,0 +1,104 @@
+//! A first pass over a batch, for what has to be known before any file is written: the map, and
+//! which linkable names of different files would meet.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use ptxfix_rewrite::{Finding, Options, Plan, Printable, Serial, Workers};
+
+use super::files::{File, Opened};
+use super::map_small;
+use crate::input::{Input, Stamp};
+use crate::map::Entry;
+use crate::report::{Diagnostic, Level};
+use crate::settings::Settings;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// By new name, up to two different linkable names that get it, and a file that has each.
+    claims: HashMap<String, Vec<(Vec<u8>, PathBuf)>>,
+    stamps: HashMap<PathBuf, Stamp>,
+    entries: Vec<Entry>,
+}
+
+/// What the survey saw of a file that can be repaired.
+struct Seen {
+    stamp: Stamp,
+    /// Those that rename module symbols.
+    findings: Vec<Finding>,
+}
+
+impl Survey {
+    pub(super) fn take(files: &[File], settings: &Settings) -> Survey {
+        let Settings { options, threads, .. } = settings;
+        let small = map_small(files, threads, |_, opened| see(opened, options, &Serial));
+        let seen = files.iter().zip(small).filter_map(|(file, small)| {
+            Some((file, small.unwrap_or_else(|| see(file.open(), options, threads))?))
+        });
+        let seen: Vec<(&File, Seen)> = seen.collect();
+
+        let mut survey = Survey::default();
+        for (file, Seen { stamp, findings }) in &seen {
+            survey.stamps.insert(file.path.clone(), *stamp);
+            for (rename, _) in findings
+                .iter()
+                .filter_map(Finding::renamed_symbol)
+                .filter(|(_, symbol)| symbol.is_linkable())
+            {
+                let claims = survey.claims.entry(rename.new.clone()).or_default();
+                if claims.len() < 2 && claims.iter().all(|(old, _)| *old != rename.old) {
+                    claims.push((rename.old.clone(), file.path.clone()));
+                }
+            }
+        }
+        survey.claims.retain(|_, claims| claims.len() > 1);
+        let unhindered = seen.iter().filter(|(_, seen)| survey.meetings(&seen.findings).is_empty());
+        survey.entries =
+            unhindered.flat_map(|(file, seen)| Entry::all(&file.path, &seen.findings)).collect();
+        survey
+    }
+
+    /// The map entries of the files that are not refused.
+    pub(super) fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
+    }
+
+    /// Whether what the survey says of `path` holds for `input`.
+    pub(super) fn still_holds(&self, path: &Path, input: &Input) -> bool {
+        self.stamps.get(path).is_none_or(|stamp| *stamp == Stamp::of(&input.source.metadata))
+    }
+
+    /// A refusal for each of `findings` that gives a linkable symbol the name of another.
+    pub(super) fn meetings(&self, findings: &[Finding]) -> Vec<Diagnostic<'static>> {
+        let meeting = |finding: &Finding| {
+            let (rename, _) =
+                finding.renamed_symbol().filter(|(_, symbol)| symbol.is_linkable())?;
+            let (other, file) =
+                self.claims.get(&rename.new)?.iter().find(|(old, _)| *old != rename.old)?;
+            let (old, file) =
+                (Printable(&rename.old), Printable(file.as_os_str().as_encoded_bytes()));
+            Some(Diagnostic::Other {
+                level: Level::Error,
+                span: Some(finding.span.clone()),
+                message: format!(
+                    "`{old}` would become `{}`, and so would `{}` in {file}",
+                    rename.new,
+                    Printable(other)
+                ),
+                help: Some(format!(
+                    "they would link as one symbol; use --scheme escape, or --rename '{old}=NEW'"
+                )),
+            })
+        };
+        findings.iter().filter_map(meeting).collect()
+    }
+}
+
+/// Failures are left for the second pass to report.
+fn see(opened: Opened, options: &Options, workers: &impl Workers) -> Option<Seen> {
+    let input = opened.read().ok()?;
+    let Plan { mut findings, outcome, .. } = Plan::new(&input, options, workers);
+    outcome.ok()?;
+    findings.retain(|finding| finding.renamed_symbol().is_some());
+    Some(Seen { stamp: Stamp::of(&input.source.metadata), findings })
+}

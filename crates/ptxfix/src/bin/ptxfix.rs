@@ -1,0 +1,5 @@
+//! The filter and batch fixer.
+
+fn main() -> std::process::ExitCode {
+    ptxfix::main()
+}

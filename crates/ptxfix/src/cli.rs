@@ -1,0 +1,257 @@
+//! The command line. Help, completions and the manual page all come from here.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
+use ptxfix_rewrite::{Options, Rule, Scheme};
+
+use crate::batch::Mode;
+use crate::input::STDIN;
+use crate::rename_file;
+use crate::report::{Format, Reporter, Verbosity};
+use crate::settings::Settings;
+use crate::status::Status;
+use crate::threads::Threads;
+
+/// Repairs PTX that ptxas rejects: illegal names, stale debug references and stray text.
+#[derive(Debug, Parser)]
+#[command(name = "ptxfix", version, after_help = AFTER_HELP, disable_help_subcommand = true)]
+#[command(group = ArgGroup::new("mode").args(["output", "in_place", "out_dir", "check", "diff", "generate"]))]
+pub(crate) struct Cli {
+    /// The module to filter, or files and directories for the other modes [default: standard input]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Write the repaired module to OUT, which may be the input [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Repair files where they are; directories are searched for *.ptx
+    #[arg(short, long, requires = "paths")]
+    in_place: bool,
+
+    /// Write every module, repaired or sound, into DIR, relative to its PATH
+    #[arg(long, value_name = "DIR", requires = "paths")]
+    out_dir: Option<PathBuf>,
+
+    /// Report what needs repair, and change nothing
+    #[arg(long)]
+    check: bool,
+
+    /// Print the repair as a diff for `patch -p0`, and change nothing
+    #[arg(long)]
+    diff: bool,
+
+    /// Record the renamed module symbols in FILE as JSON, beside those already there
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["check", "diff"])]
+    pub map: Option<PathBuf>,
+
+    /// Print the manual page, or a shell's completions
+    #[arg(long, value_name = "WHAT", conflicts_with = "paths")]
+    generate: Option<Generated>,
+
+    #[command(flatten)]
+    pub common: Common,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  llc -mcpu=sm_80 k.ll -o - | ptxfix | ptxas -arch=sm_80 -o k.cubin -
+  ptxfix --check build/
+  ptxfix --in-place --map names.json build/
+
+Exit status:
+  0  done, or nothing found
+  1  --check or --diff found something to repair
+  2  a module was refused, or an error occurred";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Print each name as a linkable symbol would be spelled
+    Name {
+        /// A name as the compiler printed it
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<OsString>,
+    },
+    /// Filter a log or a profile, turning new names back into the old ones
+    Restore {
+        /// Maps that --map wrote
+        #[arg(long = "map", required = true, num_args = 1.., value_name = "FILE")]
+        maps: Vec<PathBuf>,
+    },
+}
+
+/// The options that the stand-in has too.
+#[derive(Debug, Args)]
+pub(crate) struct Common {
+    /// How new names are spelled
+    #[arg(long, global = true, value_name = "NAME", default_value_t, overrides_with = "scheme")]
+    #[arg(value_parser = by_name(&Scheme::ALL, Scheme::name))]
+    scheme: Scheme,
+
+    /// Choose the name of a module symbol, faulty or not
+    #[arg(long, global = true, value_name = "OLD=NEW")]
+    rename: Vec<OsString>,
+
+    /// Read such choices from FILE, one `old new` pair a line
+    #[arg(long, global = true, value_name = "FILE")]
+    rename_file: Vec<PathBuf>,
+
+    /// Switch a rule on; trailing-nul and debug-target are off by default
+    #[arg(long, global = true, value_name = "RULE", value_delimiter = ',')]
+    #[arg(value_parser = by_name(&Rule::ALL, Rule::name))]
+    enable: Vec<Rule>,
+
+    /// Switch a rule off, even if --enable names it
+    #[arg(
+        long,
+        global = true,
+        value_name = "RULE",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    #[arg(value_parser = by_name(&Rule::ALL, Rule::name))]
+    disable: Vec<Rule>,
+
+    /// How findings, warnings and refusals are shown
+    #[arg(long, value_name = "FORMAT", default_value = "full", overrides_with = "output_format")]
+    output_format: Format,
+
+    /// Use at most N threads [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", overrides_with = "threads")]
+    threads: Option<NonZeroUsize>,
+
+    /// Print no warnings, notes or summary
+    #[arg(short, long, global = true, overrides_with_all = ["quiet", "verbose"])]
+    quiet: bool,
+
+    /// List each repair on standard error
+    #[arg(short, long, global = true, overrides_with_all = ["quiet", "verbose"])]
+    verbose: bool,
+}
+
+pub(crate) enum Task<'c> {
+    Filter { input: &'c Path, output: Option<&'c Path> },
+    Batch { mode: Mode<'c>, paths: &'c [PathBuf] },
+    Name(&'c [OsString]),
+    Restore(&'c [PathBuf]),
+    Generate(Generated),
+}
+
+impl Cli {
+    /// What to do. It exits with the usage if the arguments do not say.
+    pub(crate) fn task(&self) -> Task<'_> {
+        let mode = match (&self.out_dir, self.in_place, self.check, self.diff) {
+            (Some(directory), ..) => Some(Mode::OutDir(directory)),
+            (_, true, ..) => Some(Mode::InPlace),
+            (.., true, _) => Some(Mode::Check),
+            (.., true) => Some(Mode::Diff),
+            _ => None,
+        };
+        let has_job =
+            mode.is_some() || self.output.is_some() || self.map.is_some() || !self.paths.is_empty();
+        let misuse =
+            |message: &str| Cli::command().error(ErrorKind::ArgumentConflict, message).exit();
+        match (&self.command, self.generate, mode, &self.paths[..]) {
+            (Some(_), ..) if has_job => {
+                misuse("`name` and `restore` take no modules; write ./name for a file of that name")
+            }
+            (Some(Command::Name { names }), ..) => Task::Name(names),
+            (Some(Command::Restore { maps }), ..) => Task::Restore(maps),
+            (_, Some(what), ..) => Task::Generate(what),
+            (.., Some(mode), paths) => Task::Batch { mode, paths },
+            (.., []) => Task::Filter { input: Path::new(STDIN), output: self.output.as_deref() },
+            (.., [input]) if !input.is_dir() => {
+                Task::Filter { input, output: self.output.as_deref() }
+            }
+            _ => misuse(
+                "the filter takes one file; for more, use --in-place, --out-dir, --check or --diff",
+            ),
+        }
+    }
+}
+
+impl Common {
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        self.settings_from(Options::default())
+    }
+
+    pub(crate) fn settings_from(&self, defaults: Options) -> Result<Settings> {
+        let mut options =
+            self.enable.iter().copied().fold(defaults.scheme(self.scheme), Options::enable);
+        options = self.disable.iter().copied().fold(options, Options::disable);
+        for path in &self.rename_file {
+            let read = || rename_file::apply(&std::fs::read(path)?, options);
+            options = read().with_context(|| format!("--rename-file {}", path.display()))?;
+        }
+        for pair in &self.rename {
+            let context = || format!("--rename {}", pair.display());
+            let (old, new) = pair
+                .as_encoded_bytes()
+                .rsplit_once_str("=")
+                .context("expected OLD=NEW")
+                .with_context(context)?;
+            options = options.rename(old, new).with_context(context)?;
+        }
+        let verbosity = match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        };
+        Ok(Settings {
+            options,
+            threads: Threads::new(self.threads),
+            reporter: Reporter::new(self.output_format, verbosity),
+        })
+    }
+}
+
+fn by_name<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(move |text| {
+        all.iter().copied().find(|&value| name(value) == text).ok_or("unknown name")
+    })
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Generated {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+    Elvish,
+    Powershell,
+}
+
+impl Generated {
+    pub(crate) fn print(self) -> Result<Status> {
+        let mut text = Vec::new();
+        let shell = match self {
+            Generated::Man => None,
+            Generated::Bash => Some(Shell::Bash),
+            Generated::Zsh => Some(Shell::Zsh),
+            Generated::Fish => Some(Shell::Fish),
+            Generated::Elvish => Some(Shell::Elvish),
+            Generated::Powershell => Some(Shell::PowerShell),
+        };
+        match shell {
+            Some(shell) => clap_complete::generate(shell, &mut Cli::command(), "ptxfix", &mut text),
+            None => clap_mangen::Man::new(Cli::command()).render(&mut text)?,
+        }
+        io::stdout().write_all(&text)?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,40 @@
+//! `ptxfix [FILE] [-o OUT]`
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
+use ptxfix_rewrite::Plan;
+
+use crate::input::{Input, STDIN, display_name};
+use crate::map::{self, Entry};
+use crate::notes::Notes;
+use crate::output::{DEFAULT_MODE, write_module};
+use crate::report::Module;
+use crate::settings::Settings;
+use crate::status::Status;
+
+pub(crate) fn run(
+    path: &Path,
+    output: Option<&Path>,
+    map: Option<&Path>,
+    settings: &Settings,
+) -> Result<Status> {
+    let Settings { options, threads, reporter } = settings;
+    let name = display_name(path);
+    let output = output.unwrap_or(Path::new(STDIN));
+    let input = Input::read(path).with_context(|| name.to_str_lossy().into_owned())?;
+    let plan = Plan::new(&input, options, threads);
+    reporter.messages(&mut io::stderr(), Module { name, text: &input }, &plan, threads);
+    let Ok(patch) = &plan.outcome else { return Ok(Status::Failed) };
+
+    if let Some(map) = map {
+        map::ensure_apart(map, [output])?;
+        input.ensure_unchanged()?;
+        map::record(map, Entry::all(path, &plan.findings))?;
+    }
+    write_module(&input, patch, output, DEFAULT_MODE)?;
+    Notes::of(&plan.findings, options).print(options, reporter);
+    Ok(Status::Done)
+}

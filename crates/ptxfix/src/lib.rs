@@ -1,0 +1,48 @@
+//! The programs `ptxfix` and `ptxfix-ptxas`: arguments, files, threads and reports.
+//!
+//! This library only lets the two share their code. To repair PTX from Rust, use `ptxfix-rewrite`.
+
+mod batch;
+mod cli;
+mod diff;
+mod filter;
+mod input;
+pub mod map;
+mod mapping;
+mod names;
+mod notes;
+mod output;
+pub mod rename_file;
+mod report;
+mod restore;
+mod settings;
+pub mod stand_in;
+mod status;
+mod threads;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::cli::{Cli, Task};
+use crate::status::Status;
+
+/// Runs `ptxfix`.
+pub fn main() -> ExitCode {
+    status::exit_code(run(&Cli::parse()))
+}
+
+fn run(cli: &Cli) -> Result<Status> {
+    match cli.task() {
+        Task::Filter { input, output } => {
+            filter::run(input, output, cli.map.as_deref(), &cli.common.settings()?)
+        }
+        Task::Batch { mode, paths } => {
+            batch::run(mode, paths, cli.map.as_deref(), &cli.common.settings()?)
+        }
+        Task::Name(names) => names::run(names, &cli.common.settings()?.options),
+        Task::Restore(maps) => restore::run(maps, &cli.common.settings()?.reporter),
+        Task::Generate(what) => what.print(),
+    }
+}

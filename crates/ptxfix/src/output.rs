@@ -1,0 +1,156 @@
+//! Writes a file so that it is wholly old or wholly new, whatever happens meanwhile.
+
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, IoSlice, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use ptxfix_rewrite::Patch;
+use tempfile::NamedTempFile;
+
+use crate::input::{Input, STDIN, Stamp};
+
+/// The permissions of a new file, before the umask.
+pub(crate) const DEFAULT_MODE: u32 = 0o666;
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Where bytes go. A file is not touched before [`Output::commit`].
+pub(crate) enum Output {
+    /// A pipe, a terminal or a device.
+    Direct(File),
+    Replacement {
+        temporary: NamedTempFile,
+        path: PathBuf,
+    },
+}
+
+impl Output {
+    /// Prepares to write `path`. If it is new, it gets `mode`.
+    pub(crate) fn create(path: &Path, mode: u32) -> Result<Output> {
+        if path == Path::new(STDIN) {
+            return Ok(Output::Direct(io::stdout().as_fd().try_clone_to_owned()?.into()));
+        }
+        let existing = fs::metadata(path).ok();
+        if is_stream(path) {
+            return Ok(Output::Direct(File::options().append(true).open(path)?));
+        }
+        ensure!(
+            !existing.as_ref().is_some_and(|file| file.permissions().readonly()),
+            "it is read-only"
+        );
+        let path = resolve(path);
+        let temporary = tempfile::Builder::new()
+            .prefix(".ptxfix-")
+            .suffix(".tmp")
+            .permissions(Permissions::from_mode(existing.as_ref().map_or(mode, Metadata::mode)))
+            .tempfile_in(path.parent().unwrap_or(&path))?;
+        if let Some(existing) = existing {
+            // Only root may give a file away. Anyone else comes to own it, as with any editor.
+            let _ = fchown(temporary.as_file(), None, Some(existing.gid()));
+            let _ = fchown(temporary.as_file(), Some(existing.uid()), None);
+            temporary.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Output::Replacement { temporary, path })
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        match self {
+            Output::Direct(file) => file,
+            Output::Replacement { temporary, .. } => temporary.as_file(),
+        }
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        if let Output::Replacement { temporary, path } = self {
+            temporary.persist(path).map_err(|failure| failure.error)?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes the repaired `input` to `path`. A sound module is not written over itself.
+pub(crate) fn write_module(input: &Input, patch: &Patch, path: &Path, mode: u32) -> Result<()> {
+    let is_input = || {
+        path != Path::new(STDIN)
+            && fs::metadata(path)
+                .is_ok_and(|file| Stamp::of(&file) == Stamp::of(&input.source.metadata))
+    };
+    input.ensure_unchanged()?;
+    if patch.is_empty() && !is_stream(path) && is_input() {
+        return Ok(());
+    }
+    let context = || {
+        if path == Path::new(STDIN) {
+            "cannot write the output".to_owned()
+        } else {
+            format!("cannot write {}", path.display())
+        }
+    };
+    let output = Output::create(path, mode).with_context(context)?;
+    let written = write_pieces(output.file(), patch.pieces());
+    input.ensure_unchanged()?;
+    written.with_context(context)?;
+    output.commit().with_context(context)
+}
+
+/// Long pieces go from the input straight to the system, and short ones are gathered first.
+pub(crate) fn write_pieces<'p>(
+    mut file: &File,
+    pieces: impl Iterator<Item = &'p [u8]>,
+) -> io::Result<()> {
+    const BATCH: usize = 1024;
+    let mut pieces = pieces.filter(|piece| !piece.is_empty()).map(IoSlice::new).peekable();
+    let mut batch: Vec<IoSlice> = Vec::new();
+    while pieces.peek().is_some() {
+        batch.clear();
+        batch.extend(pieces.by_ref().take(BATCH));
+        let mut rest = &mut batch[..];
+        while !rest.is_empty() {
+            match file.write_vectored(rest) {
+                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+                Ok(len) => IoSlice::advance_slices(&mut rest, len),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether `path` is to be written as it is: a device, a pipe, or a descriptor that is open already.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|open| path.starts_with(open))
+        || fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// The absolute path with no links in it, also if its last parts do not exist yet.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for _ in 0..MAX_LINKS {
+        let Some(existing) = path.ancestors().find(|part| part.symlink_metadata().is_ok()) else {
+            break;
+        };
+        let missing = path.strip_prefix(existing).unwrap_or(&path).components();
+        match (existing.canonicalize(), existing.read_link()) {
+            (Ok(real), _) => return missing.fold(real, step),
+            (_, Ok(target)) => path = missing.fold(existing.with_file_name(target), step),
+            _ => break,
+        }
+    }
+    path
+}
+
+fn step(mut path: PathBuf, component: std::path::Component) -> PathBuf {
+    if component == std::path::Component::ParentDir {
+        path.pop();
+    } else {
+        path.push(component);
+    }
+    path
+}

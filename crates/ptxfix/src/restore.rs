@@ -1,0 +1,148 @@
+//! `ptxfix restore`: turns new names in a log back into the old ones.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use foldhash::HashMap;
+use ptxfix_rewrite::Printable;
+
+use crate::map;
+use crate::report::Reporter;
+use crate::status::Status;
+
+pub(crate) fn run(maps: &[PathBuf], reporter: &Reporter) -> Result<Status> {
+    let mut candidates: HashMap<Vec<u8>, BTreeSet<Vec<u8>>> = HashMap::default();
+    for path in maps {
+        let read = || map::parse(&fs::read(path)?);
+        for entry in read().with_context(|| format!("--map {}", path.display()))? {
+            candidates
+                .entry(entry.new.clone().into_bytes())
+                .or_default()
+                .insert(entry.old().to_vec());
+        }
+    }
+    let mut unclear = BTreeSet::new();
+    let mut old_names = HashMap::default();
+    for (new, mut olds) in candidates {
+        match olds.pop_first().filter(|_| olds.is_empty()) {
+            Some(old) if io::stdout().is_terminal() => {
+                drop(old_names.insert(new, Printable(&old).to_string().into_bytes()))
+            }
+            Some(old) => drop(old_names.insert(new, old)),
+            None => drop(unclear.insert(new)),
+        }
+    }
+    for new in unclear {
+        reporter.say(format_args!(
+            "warning: `{}` stands for several old names, so it is left as it is",
+            Printable(&new)
+        ));
+    }
+    Restorer::new(old_names)
+        .copy(BufReader::with_capacity(256 << 10, io::stdin()), io::stdout().lock())?;
+    Ok(Status::Done)
+}
+
+struct Restorer {
+    old_names: HashMap<Vec<u8>, Vec<u8>>,
+    /// Whether some new name has this length, which spares most words the look-up.
+    is_name_len: Vec<bool>,
+}
+
+impl Restorer {
+    fn new(old_names: HashMap<Vec<u8>, Vec<u8>>) -> Restorer {
+        let mut is_name_len =
+            vec![false; old_names.keys().map(Vec::len).max().map_or(0, |len| len + 1)];
+        old_names.keys().for_each(|name| is_name_len[name.len()] = true);
+        Restorer { old_names, is_name_len }
+    }
+
+    /// Passes on what has arrived at once, all but a word that may go on.
+    fn copy(&self, mut reader: impl BufRead, mut writer: impl Write) -> io::Result<()> {
+        let (mut pending, mut restored) = (Vec::new(), Vec::new());
+        // The word in progress is longer than any name, and has been passed on so far.
+        let mut in_long_word = false;
+        loop {
+            let mut block = reader.fill_buf()?;
+            let len = block.len();
+            restored.clear();
+            if in_long_word {
+                let (word, rest) =
+                    block.split_at(block.iter().take_while(|byte| is_word_byte(byte)).count());
+                restored.extend_from_slice(word);
+                (block, in_long_word) = (rest, rest.is_empty());
+            }
+            pending.extend_from_slice(block);
+            let open_word = if len == 0 {
+                0
+            } else {
+                pending.iter().rev().take_while(|byte| is_word_byte(byte)).count()
+            };
+            let is_too_long = open_word > self.is_name_len.len();
+            in_long_word |= is_too_long;
+            let done = pending.len() - if is_too_long { 0 } else { open_word };
+            self.restore(&pending[..done], &mut restored);
+            pending.drain(..done);
+            writer.write_all(&restored)?;
+            writer.flush()?;
+            if len == 0 {
+                return Ok(());
+            }
+            reader.consume(len);
+        }
+    }
+
+    fn restore(&self, text: &[u8], restored: &mut Vec<u8>) {
+        let (mut copied, mut start) = (0, 0);
+        for word in text.split(|byte| !is_word_byte(byte)) {
+            if self.is_name_len.get(word.len()) == Some(&true)
+                && let Some(old) = self.old_names.get(word)
+            {
+                restored.extend_from_slice(&text[copied..start]);
+                restored.extend_from_slice(old);
+                copied = start + word.len();
+            }
+            start += word.len() + 1;
+        }
+        restored.extend_from_slice(&text[copied..]);
+    }
+}
+
+/// A dot ends a word, so that the section `.text.NAME` is restored too.
+fn is_word_byte(byte: &u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut index = 0;
+        while index < 128 {
+            table[index] =
+                (index as u8).is_ascii_alphanumeric() || matches!(index as u8, b'_' | b'$' | b'%');
+            index += 1;
+        }
+        table
+    };
+    TABLE[usize::from(*byte)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_names_are_restored_however_the_input_arrives() {
+        let restorer = Restorer::new(HashMap::from_iter([(b"a_b".to_vec(), b"a.b".to_vec())]));
+        let log =
+            "a_b 'a_b' xa_b a_b1 .text.a_b loooooooooooonga_b a_b$ \u{2018}a_b\u{2019}\r\na_b";
+        for capacity in 1..=log.len() {
+            let mut restored = Vec::new();
+            restorer
+                .copy(BufReader::with_capacity(capacity, log.as_bytes()), &mut restored)
+                .unwrap();
+            let expected =
+                "a.b 'a.b' xa_b a_b1 .text.a.b loooooooooooonga_b a_b$ \u{2018}a.b\u{2019}\r\na.b";
+            assert_eq!(String::from_utf8(restored).unwrap(), expected, "in reads of {capacity}");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The thread pool, which starts only when there is work enough for it.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+
+use ptxfix_rewrite::{Serial, Workers};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Less than this is done before a thread has started.
+const MIN_CHUNK_LEN: usize = 512 << 10;
+
+/// Several chunks for each thread even out their different costs.
+const CHUNKS_PER_THREAD: usize = 32;
+
+/// More threads than this only wait for each other.
+const MAX_THREADS: usize = 256;
+
+pub(crate) struct Threads {
+    limit: Option<NonZeroUsize>,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Threads {
+    pub(crate) fn new(limit: Option<NonZeroUsize>) -> Threads {
+        Threads { limit, pool: OnceLock::new() }
+    }
+
+    /// Whether a module of `len` bytes is worth more than one thread.
+    pub(crate) fn would_share(len: usize) -> bool {
+        len >= 2 * MIN_CHUNK_LEN
+    }
+
+    /// The pool, unless one thread is asked for, or is all that the system grants.
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let count = self.limit.or_else(|| std::thread::available_parallelism().ok())?.get();
+            (count > 1).then(|| {
+                ThreadPoolBuilder::new().num_threads(count.min(MAX_THREADS)).build().ok()
+            })?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}
+
+impl Workers for Threads {
+    fn chunk_count(&self, len: usize) -> usize {
+        match Threads::would_share(len).then(|| self.pool()).flatten() {
+            Some(pool) => (len / MIN_CHUNK_LEN).min(CHUNKS_PER_THREAD * pool.current_num_threads()),
+            None => Serial.chunk_count(len),
+        }
+    }
+
+    fn map<T: Send, R: Send>(&self, items: Vec<T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
+        match (items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => {
+                pool.install(|| items.into_par_iter().with_max_len(1).map(&job).collect())
+            }
+            None => Serial.map(items, job),
+        }
+    }
+}
