@@ -11,6 +11,8 @@ pub(crate) struct Chunk<'a> {
     pub module_ids: Vec<NameId>,
     /// In the order in which they become visible.
     pub declarations: Vec<Declaration>,
+    /// The parameters that a quick reading has not entered in `names`, with their hashes.
+    pub set_aside: Vec<(Span, u32)>,
     pub sites: Vec<Site>,
     pub directives: Vec<Directive>,
     pub first_nul: Option<usize>,
@@ -39,6 +41,7 @@ pub(crate) struct Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SiteKind {
     Instruction,
+    Guard,
     Functions,
     Labels,
     Initializer(Width),

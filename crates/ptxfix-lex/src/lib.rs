@@ -10,7 +10,7 @@
 //! let text = b".version 7.0
 //!     .global .u32 a.b;
 //!     .entry k() { st.global.u32 [a.b], 1; }";
-//! let outline = Outline::scan(text, Reading::Skim, &Serial);
+//! let outline = Outline::scan(text, Reading::Quick, &Serial);
 //! let name = outline.names.find(b"a.b").unwrap();
 //! assert!(!outline.names[name].is_legal);
 //!
@@ -24,6 +24,7 @@ mod directive;
 mod names;
 mod occurrence;
 mod outline;
+mod reading;
 mod scan;
 mod search;
 mod skip;
@@ -34,11 +35,12 @@ mod vector;
 mod workers;
 
 pub use directive::{Directive, Version};
-pub use names::{Inner, InnerSet, Kind, Linkage, Name, NameId, Names, Space, Symbol};
+pub use names::{Inner, InnerSet, Key, Kind, Linkage, Name, NameId, Names, Space, Symbol};
 pub use occurrence::{Occurrence, Role, Width};
 pub use outline::{Outline, first_token};
+pub use reading::{Reading, is_routine};
 pub use scan::MAX_DEPTH;
-pub use skip::{Reading, is_routine};
+
 pub use span::{MAX_TEXT_LEN, Span};
 pub use workers::{Serial, Workers};
 

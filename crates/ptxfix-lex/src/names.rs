@@ -7,7 +7,7 @@ use std::ops::{BitOr, Index};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use crate::spelling;
+use crate::{Reading, spelling};
 
 /// A name's place in its table. Ids follow the order of first declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,16 +33,34 @@ pub struct Name<'a> {
     pub range: Option<u32>,
     /// Whether every declaration is within PTX's grammar.
     pub is_legal: bool,
+    /// The level of reading that finds all its uses.
+    pub reading: Reading,
+    /// How many bytes of it are punctuation, dots aside. The count saturates.
+    pub punctuation: u8,
+    /// Its first byte, at hand so that a pass over all names need not fetch their text.
+    pub initial: u8,
     hash: u32,
 }
 
 impl<'a> Name<'a> {
     /// The name that `word` declares, as yet neither a symbol nor an inner name.
-    pub(crate) fn new(word: &'a [u8], range: Option<u32>) -> Name<'a> {
-        let is_legal = spelling::is_legal(word);
-        let spelling = if is_legal { Cow::Borrowed(word) } else { spelling::unquote(word) };
-        let hash = hash(&spelling);
-        Name { spelling, symbol: None, inner: InnerSet::EMPTY, range, is_legal, hash }
+    #[inline]
+    pub(crate) fn new(word: &'a [u8], is_legal: bool, range: Option<u32>) -> Name<'a> {
+        let punctuation = if is_legal { 0 } else { spelling::punctuation(word) };
+        let spelling = if punctuation == 0 { Cow::Borrowed(word) } else { spelling::unquote(word) };
+        // What a new range must not swallow, a quick reading has set aside.
+        let floor = if range.is_some() { Reading::Careful } else { Reading::Quick };
+        Name {
+            symbol: None,
+            inner: InnerSet::EMPTY,
+            range,
+            is_legal,
+            reading: Reading::needed_for(&spelling, is_legal).max(floor),
+            punctuation: punctuation.try_into().unwrap_or(u8::MAX),
+            initial: spelling.first().copied().unwrap_or(0),
+            hash: hash(&spelling),
+            spelling,
+        }
     }
 
     /// Whether it is declared as a module symbol, or as a variable in a body.
@@ -60,6 +78,7 @@ impl<'a> Name<'a> {
         self.inner = self.inner | other.inner;
         self.range = self.range.max(other.range);
         self.is_legal &= other.is_legal;
+        self.punctuation = self.punctuation.max(other.punctuation);
     }
 }
 
@@ -245,8 +264,9 @@ impl<'a> Names<'a> {
         self.find_key(Key::range(prefix))
     }
 
+    /// The name that `key` spells.
     #[inline]
-    pub(crate) fn find_key(&self, key: Key) -> Option<NameId> {
+    pub fn find_key(&self, key: Key) -> Option<NameId> {
         let is_match = |&id: &NameId| {
             let name = &self[id];
             name.hash == key.hash
@@ -279,20 +299,27 @@ impl<'a> Index<NameId> for Names<'a> {
 }
 
 /// A spelling to look up, hashed once for several tables.
-#[derive(Clone, Copy)]
-pub(crate) struct Key<'k> {
-    spelling: &'k [u8],
-    hash: u32,
-    is_range: bool,
+#[derive(Clone, Copy, Debug)]
+pub struct Key<'k> {
+    /// The spelling.
+    pub spelling: &'k [u8],
+    pub(crate) hash: u32,
+    pub(crate) is_range: bool,
 }
 
 impl<'k> Key<'k> {
-    pub(crate) fn plain(spelling: &'k [u8]) -> Key<'k> {
+    /// The key of a name that is no range.
+    pub fn plain(spelling: &'k [u8]) -> Key<'k> {
         Key { spelling, hash: hash(spelling), is_range: false }
     }
 
     pub(crate) fn range(prefix: &'k [u8]) -> Key<'k> {
         Key { is_range: true, ..Key::plain(prefix) }
+    }
+
+    /// The hash, for a table of the caller's own.
+    pub fn hash(self) -> u64 {
+        widen(self.hash)
     }
 }
 

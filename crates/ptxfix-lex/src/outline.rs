@@ -4,7 +4,7 @@ use crate::chunk::Chunk;
 use crate::scan::Scanner;
 use crate::search::Search;
 use crate::{
-    BOM, Directive, MAX_TEXT_LEN, NameId, Names, Occurrence, Reading, Span, Workers, token,
+    BOM, Directive, Key, MAX_TEXT_LEN, NameId, Names, Occurrence, Reading, Span, Workers, token,
 };
 
 /// How many statements to try before giving up a cut, which then lies in one huge function.
@@ -15,7 +15,7 @@ const CUT_ATTEMPTS: usize = 20_000;
 pub struct Outline<'a> {
     /// The text that was scanned.
     pub text: &'a [u8],
-    /// Every declared name, less the routine ones under [`Reading::Skim`].
+    /// Every declared name, less those that the [`Reading`] leaves out.
     pub names: Names<'a>,
     /// The directives, each kind in the order of the text.
     pub directives: Vec<Directive>,
@@ -54,6 +54,18 @@ impl<'a> Outline<'a> {
         workers.map(self.chunks.iter().collect(), |chunk| search.in_chunk(chunk))
     }
 
+    /// Whether `test` holds for any parameter that [`Reading::Quick`] has set aside.
+    pub fn any_set_aside(&self, workers: &impl Workers, test: impl Fn(Key) -> bool + Sync) -> bool {
+        let key = |&(span, hash): &(Span, u32)| Key {
+            spelling: self.text_at(span),
+            hash,
+            is_range: false,
+        };
+        workers
+            .map(self.chunks.iter().collect(), |chunk| chunk.set_aside.iter().map(key).any(&test))
+            .contains(&true)
+    }
+
     /// Where code sees the inner name that is declared at `declaration`. It may not be a label.
     pub fn scope_of(&self, declaration: Span) -> Span {
         let chunk =
@@ -61,6 +73,11 @@ impl<'a> Outline<'a> {
         let after =
             chunk.declarations.partition_point(|found| found.visible.start <= declaration.start);
         chunk.declarations[..after].last().map_or(declaration, |found| found.visible)
+    }
+
+    /// Frees what only [`Outline::search`] and the two methods above need, which is most of it.
+    pub fn forget_scopes(&mut self) {
+        self.chunks = Vec::new();
     }
 
     /// The text at `span`.

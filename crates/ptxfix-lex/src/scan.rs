@@ -5,13 +5,13 @@ mod declaration;
 mod directive;
 mod site;
 
-use fearless_simd::Level;
-
 use self::blocks::Blocks;
 use crate::chunk::{Chunk, Declaration, SiteKind};
-use crate::skip::{self, Content};
-use crate::token::{self, after, before, skip_space};
-use crate::{BOM, Directive, Inner, InnerSet, Name, Reading, Span, Symbol, is_routine, spelling};
+use crate::skip::{Content, Skipper};
+use crate::token::{self, after, before, skip_space_in_line};
+use crate::{
+    BOM, Directive, Inner, InnerSet, Key, Name, Reading, Span, Symbol, is_routine, spelling,
+};
 
 /// How deep braces may nest. Compilers reach three levels.
 pub const MAX_DEPTH: usize = 10_000;
@@ -39,10 +39,8 @@ enum Declared {
 pub(crate) struct Scanner<'a> {
     text: &'a [u8],
     position: usize,
-    /// Where the vector pass has to stop.
-    limit: usize,
     reading: Reading,
-    level: Level,
+    skipper: Skipper,
     context: Context,
     blocks: Blocks,
     is_ascii: bool,
@@ -56,9 +54,8 @@ impl<'a> Scanner<'a> {
         Scanner {
             text,
             position: start,
-            limit: start,
             reading,
-            level: Level::new(),
+            skipper: Skipper::new(reading),
             context: Context::Module,
             blocks: Blocks::default(),
             is_ascii: true,
@@ -70,9 +67,9 @@ impl<'a> Scanner<'a> {
     pub(crate) fn run_until(&mut self, end: usize) {
         while self.position < end {
             let from = self.position;
-            self.limit = end.min(from + STRIDE);
+            let limit = end.min(from + STRIDE);
             let mut rest = &self.text[from..];
-            while self.offset(rest) < self.limit {
+            while self.offset(rest) < limit {
                 rest = self.step(rest);
             }
             self.position = self.offset(rest);
@@ -102,7 +99,7 @@ impl<'a> Scanner<'a> {
             Context::Section { .. } => self.skip(Content::Rows, input),
             Context::Kernel | Context::Function => self.skip(Content::Code, input),
         };
-        let input = skip_space(input);
+        let input = skip_space_in_line(input);
         if let Ok((rest, comment)) = token::comment(input) {
             if self.context == Context::Module {
                 self.marker(comment);
@@ -111,6 +108,7 @@ impl<'a> Scanner<'a> {
         }
         match input {
             [] => input,
+            [b'\n' | b';', rest @ ..] => rest,
             [b'{', rest @ ..] => self.open_block(input, rest),
             [b'}', rest @ ..] => self.close_block(rest),
             _ => self.statement(input),
@@ -118,23 +116,14 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    fn skip(&self, content: Content, input: &'a [u8]) -> &'a [u8] {
-        if self.reading == Reading::Full {
-            return input;
-        }
-        let ahead = match content {
-            Content::Elements => input,
-            Content::Code | Content::Rows => &self.text[self.offset(input)..self.limit],
-        };
-        &input[skip::routine_len(self.level, content, ahead)..]
+    fn skip(&mut self, content: Content, input: &'a [u8]) -> &'a [u8] {
+        &self.text[self.skipper.skip(self.text, content, self.offset(input))..]
     }
 
     fn statement(&mut self, input: &'a [u8]) -> &'a [u8] {
         let (rest, head) = token::head(input).unwrap_or((input, &[]));
         // Labels come first, since one may be spelled like any directive or opcode.
-        if !head.is_empty()
-            && let Some(rest) = after(b':', rest).filter(|rest| !rest.starts_with(b":"))
-        {
+        if let Some(rest) = label_colon(head, rest) {
             return self.label(head, rest);
         }
         match (self.context, head) {
@@ -144,9 +133,12 @@ impl<'a> Scanner<'a> {
             (_, [b'.', ..]) => self.directive(input),
             (Context::Module, b"@@DWARF") => self.dwarf_line(rest),
             (Context::Module, _) => rest,
-            // What is left of a `.loc` that runs over several lines.
-            _ if head.iter().all(u8::is_ascii_digit) => rest,
-            _ => self.until_semicolon(SiteKind::Instruction, input),
+            (_, [b'@' | b'!' | b'%', ..]) => self.guard(input),
+            (_, [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..]) => {
+                self.until_semicolon(SiteKind::Instruction, input)
+            }
+            // Above all, the numbers of a `.loc`.
+            _ => rest,
         }
     }
 
@@ -169,16 +161,21 @@ impl<'a> Scanner<'a> {
     }
 
     fn declare(&mut self, word: &'a [u8], range: Option<u32>, declared: Declared) {
-        let may_be_left_out = match declared {
-            Declared::Symbol(_) => false,
-            // Such a label can clash with a special register.
-            Declared::Inner(Inner::Label | Inner::SectionLabel) if word[0] == b'%' => false,
-            Declared::Inner(_) => self.reading == Reading::Skim,
-        };
-        if may_be_left_out && is_routine(word) && spelling::is_legal(word) {
-            return;
+        let span = self.span(word);
+        let is_legal = spelling::is_legal_in(&self.text[span.start as usize..], word.len());
+        if let (Declared::Inner(inner), true) = (declared, is_legal && self.reading < Reading::Full)
+        {
+            let is_label = matches!(inner, Inner::Label | Inner::SectionLabel);
+            // A label like `%tid` is kept, as it clashes with the special register.
+            if is_routine(word) && !(is_label && word[0] == b'%') {
+                return;
+            }
+            let is_parameter = !is_label && !matches!(inner, Inner::Register | Inner::Variable);
+            if is_parameter && range.is_none() && self.reading == Reading::Quick {
+                return self.chunk.set_aside.push((span, Key::plain(word).hash));
+            }
         }
-        let mut name = Name::new(word, range);
+        let mut name = Name::new(word, is_legal, range);
         let inner = match declared {
             Declared::Symbol(symbol) => {
                 name.symbol = Some(symbol);
@@ -190,7 +187,6 @@ impl<'a> Scanner<'a> {
                 Some(inner)
             }
         };
-        let span = self.span(word);
         // Only a label is visible above its declaration. The end is set when the block closes.
         let from = if inner == Some(Inner::Label) { self.blocks.start() } else { span.start };
         self.chunk.declarations.push(Declaration {
@@ -237,7 +233,7 @@ impl<'a> Scanner<'a> {
 
     fn check_bytes(&mut self, from: usize) {
         let bytes = &self.text[from..self.position];
-        if skip::has_nul_or_non_ascii(self.level, bytes) {
+        if self.skipper.has_nul_or_non_ascii(bytes) {
             self.is_ascii &= bytes.is_ascii();
             self.chunk.first_nul =
                 self.chunk.first_nul.or(memchr::memchr(0, bytes).map(|at| from + at));
@@ -270,4 +266,15 @@ impl<'a> Scanner<'a> {
     fn span(&self, part: &[u8]) -> Span {
         Span::of(part, self.text)
     }
+}
+
+/// The text after the colon, if `head` is a label. `rest` follows `head`.
+#[inline]
+fn label_colon<'a>(head: &[u8], rest: &'a [u8]) -> Option<&'a [u8]> {
+    let after_colon =
+        after(b':', rest).filter(|rest| !head.is_empty() && !rest.starts_with(b":"))?;
+    // A `.loc`, its numbers and a guard are complete at the end of their line.
+    let may_end_line =
+        head == b".loc" || head.iter().all(u8::is_ascii_digit) || b"@!%".contains(&head[0]);
+    (!may_end_line || !before(rest, after_colon).contains(&b'\n')).then_some(after_colon)
 }

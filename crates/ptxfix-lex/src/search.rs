@@ -10,7 +10,7 @@ use self::scopes::{Binding, Scopes};
 use crate::chunk::{Chunk, Site, SiteKind};
 use crate::names::Key;
 use crate::spelling::{self, MAX_PUNCTUATION};
-use crate::{NameId, Names, Occurrence, Role, Span};
+use crate::{NameId, Names, Occurrence, Reading, Role, Span};
 
 /// What the searches of all chunks share.
 pub(crate) struct Search<'s> {
@@ -19,6 +19,8 @@ pub(crate) struct Search<'s> {
     is_watched: Vec<bool>,
     watches_any: bool,
     has_ranges: bool,
+    /// Whether any name looks like the registers and numbers that most operands are.
+    knows_routine_names: bool,
     /// The most punctuation marks in any one name, and so the most that a use can span.
     punctuation: usize,
 }
@@ -34,9 +36,7 @@ impl<'s> Search<'s> {
         let (mut has_ranges, mut punctuation) = (false, 0);
         for (_, name) in names.iter() {
             has_ranges |= name.range.is_some();
-            if !name.is_legal {
-                punctuation = punctuation.max(spelling::punctuation(&name.spelling));
-            }
+            punctuation = punctuation.max(usize::from(name.punctuation));
         }
         let watches_any = is_watched.contains(&true);
         Search {
@@ -45,6 +45,7 @@ impl<'s> Search<'s> {
             is_watched,
             watches_any,
             has_ranges,
+            knows_routine_names: names.iter().any(|(_, name)| name.reading == Reading::Full),
             punctuation: punctuation.min(MAX_PUNCTUATION),
         }
     }
@@ -93,6 +94,7 @@ impl<'r> Reader<'r> {
                 }
                 return;
             }
+            SiteKind::Guard => Statement::List(Role::Destination),
             SiteKind::Functions => Statement::List(Role::Callee),
             SiteKind::Labels => Statement::List(Role::Target),
             SiteKind::Initializer(width) => Statement::List(Role::Initializer(width)),

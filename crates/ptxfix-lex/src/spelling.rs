@@ -9,8 +9,21 @@ use crate::{token, vector};
 pub const MAX_PUNCTUATION: usize = 100;
 
 /// Whether `byte` may stand anywhere in a name: `[A-Za-z0-9_$]`.
+#[inline]
 pub const fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+    const NAME_BYTES: [bool; 256] =
+        table(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$");
+    NAME_BYTES[byte as usize]
+}
+
+/// For each byte, whether it is one of `members`. One look-up beats several comparisons.
+pub(crate) const fn table(mut members: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [member, rest @ ..] = members {
+        table[*member as usize] = true;
+        members = rest;
+    }
+    table
 }
 
 /// Whether `byte` continues a word. Dots and non-ASCII bytes do, though no legal name has them.
@@ -19,12 +32,27 @@ pub(crate) const fn is_word_byte(byte: u8) -> bool {
 }
 
 /// Whether PTX's grammar allows `name`: `[A-Za-z][A-Za-z0-9_$]*` or `[_$%][A-Za-z0-9_$]+`.
+#[inline]
 pub fn is_legal(name: &[u8]) -> bool {
-    match name {
-        [b'A'..=b'Z' | b'a'..=b'z', tail @ ..] => vector::name_len(tail) == tail.len(),
-        [b'_' | b'$' | b'%', tail @ ..] => !tail.is_empty() && vector::name_len(tail) == tail.len(),
-        _ => false,
-    }
+    is_legal_in(name, name.len())
+}
+
+/// Whether the word of `len` bytes that `text` starts with is legal. Reading on past a short word
+/// is quicker than stopping at its end.
+#[inline]
+pub(crate) fn is_legal_in(text: &[u8], len: usize) -> bool {
+    let shortest = match text {
+        [b'A'..=b'Z' | b'a'..=b'z', ..] => 1,
+        [b'_' | b'$' | b'%', ..] => 2,
+        _ => return false,
+    };
+    len >= shortest && 1 + vector::name_len(&text[1..]) >= len
+}
+
+/// Splits `name` after the `[A-Za-z0-9_$]` that it starts with.
+#[inline]
+pub fn split_name_bytes(name: &[u8]) -> (&[u8], &[u8]) {
+    name.split_at(vector::name_len(name))
 }
 
 /// Whether `name` could also be a constant, like `64`, `1.5`, `0f3F800000` or `-1`.
@@ -33,8 +61,14 @@ pub fn reads_as_number(name: &[u8]) -> bool {
 }
 
 /// How many punctuation marks `name` has.
-pub fn punctuation(name: &[u8]) -> usize {
-    name.iter().filter(|&&byte| !is_word_byte(byte)).count()
+pub(crate) fn punctuation(name: &[u8]) -> usize {
+    let mut count = 0;
+    let mut rest = &name[vector::name_len(name)..];
+    while let [byte, tail @ ..] = rest {
+        count += usize::from(!is_word_byte(*byte));
+        rest = &tail[vector::name_len(tail)..];
+    }
+    count
 }
 
 /// Splits `param12` into `param` and `12`.

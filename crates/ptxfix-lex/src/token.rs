@@ -1,14 +1,14 @@
 //! The tokens of PTX as ptxas reads them, widened to take in the names that it rejects.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{digit0, digit1, hex_digit1, one_of, space0};
-use nom::combinator::{not, opt, recognize, verify};
+use nom::bytes::complete::{tag, take_while_m_n, take_while1};
+use nom::character::complete::{digit0, digit1, one_of, space0};
+use nom::combinator::{opt, recognize};
 use nom::multi::{many0_count, many1_count};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{delimited, terminated};
 use nom::{Err, IResult, Parser};
 
-use crate::spelling::is_word_byte;
+use crate::spelling::{is_name_byte, is_word_byte, table};
 use crate::vector;
 
 pub(crate) type Parsed<'a, T = &'a [u8]> = IResult<&'a [u8], T, ()>;
@@ -48,34 +48,38 @@ pub(crate) fn skip_space_in_line(mut input: &[u8]) -> &[u8] {
 }
 
 /// Steps over white space and comments.
-#[inline]
-pub(crate) fn skip_trivia(mut input: &[u8]) -> &[u8] {
-    loop {
-        input = skip_space(input);
-        match comment(input) {
-            Ok((rest, _)) => input = rest,
-            Err(_) => return input,
-        }
+#[inline(always)]
+pub(crate) fn skip_trivia(input: &[u8]) -> &[u8] {
+    match skip_space(input) {
+        rest @ [b'/' | b'#', ..] => skip_comments(rest),
+        rest => rest,
     }
+}
+
+fn skip_comments(mut input: &[u8]) -> &[u8] {
+    while let Ok((rest, _)) = comment(input) {
+        input = skip_space(rest);
+    }
+    input
 }
 
 /// `// ...`, `/* ... */`, or the preprocessor's `# 1 "file"`. An unclosed one runs to the end.
 #[inline]
 pub(crate) fn comment(input: &[u8]) -> Parsed<'_> {
     match input {
-        [b'/' | b'#', ..] => comment_body(input),
+        [b'/', b'*', body @ ..] => {
+            let close = memchr::memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*"));
+            take(input, close.map_or(input.len(), |at| at + 3))
+        }
+        [b'/' | b'#', ..] if starts_comment(input) => line(input),
         _ => Err(NO_MATCH),
     }
 }
 
-fn comment_body(input: &[u8]) -> Parsed<'_> {
-    if let Some(body) = input.strip_prefix(b"/*") {
-        let close = memchr::memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*"));
-        return take(input, close.map_or(input.len(), |at| at + 3));
-    }
+fn starts_comment(input: &[u8]) -> bool {
     let line_marker = (tag("#"), space0, opt((tag("line"), space0)), digit1, space0, tag("\""));
-    alt((tag("//"), recognize(line_marker))).parse(input)?;
-    line(input)
+    let opener: Parsed = alt((tag("//"), tag("/*"), recognize(line_marker))).parse(input);
+    opener.is_ok()
 }
 
 /// The rest of the line, less its line feed.
@@ -112,7 +116,7 @@ fn may_follow_string(input: &[u8]) -> bool {
         [b';', ..] => true,
         [b',', rest @ ..] => skip_space(rest).first().is_some_and(u8::is_ascii_digit),
         rest => {
-            comment(rest).is_ok() || starts_module_statement(rest) || rest.starts_with(b".pragma")
+            starts_comment(rest) || starts_module_statement(rest) || rest.starts_with(b".pragma")
         }
     }
 }
@@ -137,12 +141,26 @@ pub(crate) fn starts_module_statement(input: &[u8]) -> bool {
 }
 
 /// A directive or one modifier: `.global`, `.b32`.
-#[inline]
+#[inline(always)]
 pub(crate) fn keyword(input: &[u8]) -> Parsed<'_> {
     match input {
-        [b'.', rest @ ..] => take(input, 1 + vector::name_len(rest)),
+        // Keywords are too short and too predictable for a vector to pay.
+        [b'.', rest @ ..] => {
+            take(input, 1 + rest.iter().take_while(|&&byte| is_name_byte(byte)).count())
+        }
         _ => Err(NO_MATCH),
     }
+}
+
+/// Name bytes, after at most one dot or `%`. Most words are no more than that.
+#[inline(always)]
+pub(crate) fn simple_word(input: &[u8]) -> (&[u8], &[u8]) {
+    if let Ok(keyword) = keyword(input) {
+        return keyword;
+    }
+    let sigil = usize::from(input.starts_with(b"%"));
+    let (word, rest) = input.split_at(sigil + vector::name_len(&input[sigil..]));
+    (rest, word)
 }
 
 /// Name bytes, dots and non-ASCII bytes, with no punctuation but a leading `%`.
@@ -159,12 +177,14 @@ pub(crate) fn run(input: &[u8]) -> Parsed<'_> {
 }
 
 /// Whether no name can go on at `input`, however illegal.
-#[inline]
+#[inline(always)]
 pub(crate) fn ends_word(input: &[u8]) -> bool {
+    const DELIMITERS: [bool; 256] = table(b",;=()[]{}");
     match input {
-        [] | [..=b' ' | b',' | b';' | b'=' | b'(' | b')' | b'[' | b']' | b'{' | b'}', ..] => true,
-        [b'/', b'/' | b'*', ..] => true,
-        _ => input[0] == b'#' && comment(input).is_ok(),
+        [] | [..=b' ', ..] => true,
+        [byte, ..] => {
+            DELIMITERS[usize::from(*byte)] || matches!(byte, b'/' | b'#') && starts_comment(input)
+        }
     }
 }
 
@@ -182,16 +202,16 @@ pub(crate) fn head(input: &[u8]) -> Parsed<'_> {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn word_until(input: &[u8], stops: impl Fn(usize) -> bool) -> Parsed<'_> {
-    let mut len = 0;
+    let mut len = simple_word(input).1.len();
     loop {
-        len += vector::name_len(&input[len..]);
         let rest = &input[len..];
         if ends_word(rest) || stops(len) {
             return take(input, len);
         }
         len += if rest[0] == b'"' { string(rest)?.1.len() } else { 1 };
+        len += vector::name_len(&input[len..]);
     }
 }
 
@@ -212,13 +232,17 @@ pub(crate) fn number(input: &[u8]) -> Parsed<'_> {
 
 /// An integer and its value, which saturates.
 pub(crate) fn integer(input: &[u8]) -> Parsed<'_, u32> {
-    let binary_digits = take_while1(|byte| byte == b'0' || byte == b'1');
-    let digits = alt((
-        preceded((tag("0"), one_of("xX")), hex_digit1).map(|digits| (16, digits)),
-        preceded((tag("0"), one_of("bB")), binary_digits).map(|digits| (2, digits)),
-        digit1.map(|digits: &[u8]| (if digits[0] == b'0' { 8 } else { 10 }, digits)),
-    ));
-    let (rest, (radix, digits)) = terminated(digits, opt(tag("U"))).parse(input)?;
+    let (radix, digits) = match input {
+        [b'0', b'x' | b'X', digits @ ..] if digits.first().is_some_and(u8::is_ascii_hexdigit) => {
+            (16, digits)
+        }
+        [b'0', b'b' | b'B', digits @ ..] if matches!(digits, [b'0' | b'1', ..]) => (2, digits),
+        _ => (10, input),
+    };
+    let (rest, digits) =
+        terminated(take_while1(|byte| char::from(byte).is_digit(radix)), opt(tag("U")))
+            .parse(digits)?;
+    let radix = if radix == 10 && digits[0] == b'0' { 8 } else { radix };
     let values = digits.iter().filter_map(|&digit| char::from(digit).to_digit(16));
     Ok((rest, values.fold(0, |sum: u32, value| sum.saturating_mul(radix).saturating_add(value))))
 }
@@ -232,13 +256,6 @@ pub(crate) fn constant(input: &[u8]) -> Parsed<'_> {
 /// The `<N>` of a range.
 pub(crate) fn range_count(input: &[u8]) -> Parsed<'_, u32> {
     delimited((tag("<"), trivia), integer, (trivia, tag(">"))).parse(input)
-}
-
-/// The numbers of a `.loc` that stand on its line, short of one that is a label's name.
-pub(crate) fn numbers_in_line(input: &[u8]) -> Parsed<'_, usize> {
-    let space = || take_while(|byte| byte <= b' ' && byte != b'\n');
-    let whole = verify(head, |word: &[u8]| word.iter().all(u8::is_ascii_digit));
-    many0_count((space(), whole, not((space(), tag(":"))))).parse(input)
 }
 
 /// [`skip_trivia`] as a parser.

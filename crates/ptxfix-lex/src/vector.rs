@@ -3,9 +3,9 @@
 use fearless_simd::{Level, dispatch, mask8x16, prelude::*, u8x16};
 
 /// The length of the run of `[A-Za-z0-9_$]` that `input` starts with.
-#[inline]
+#[inline(always)]
 pub(crate) fn name_len(input: &[u8]) -> usize {
-    dispatch!(Level::baseline(), simd => first(simd, input, |bytes| !name_bytes(bytes)))
+    dispatch!(Level::baseline(), simd => first(simd, input, |bytes| !(plain_bytes(bytes) | bytes.simd_eq(b'$'))))
 }
 
 /// The offset of the first of `needles` in `input`, or else its length.
@@ -14,9 +14,10 @@ pub(crate) fn find_any<const N: usize>(input: &[u8], needles: [u8; N]) -> usize 
     dispatch!(Level::baseline(), simd => first(simd, input, |bytes| any_of(bytes, needles)))
 }
 
+/// `[A-Za-z0-9_]`
 #[inline(always)]
-pub(crate) fn name_bytes<S: Simd, V: SimdInt<S, Element = u8>>(bytes: V) -> V::Mask {
-    between(bytes | 0x20, b'a', b'z') | between(bytes, b'0', b'9') | any_of(bytes, *b"_$")
+pub(crate) fn plain_bytes<S: Simd, V: SimdInt<S, Element = u8>>(bytes: V) -> V::Mask {
+    between(bytes | 0x20, b'a', b'z') | between(bytes, b'0', b'9') | bytes.simd_eq(b'_')
 }
 
 #[inline(always)]
@@ -49,8 +50,22 @@ fn first<S: Simd>(simd: S, input: &[u8], test: impl Fn(u8x16<S>) -> mask8x16<S>)
             return 16 * index + found.trailing_zeros() as usize;
         }
     }
-    let mut padded = [0; 16];
-    padded[..tail.len()].copy_from_slice(tail);
-    let found = test(u8x16::from_slice(simd, &padded)).to_bitmask();
-    input.len().min(16 * blocks.len() + found.trailing_zeros() as usize)
+    16 * blocks.len() + first_in_tail(simd, input, tail, test)
+}
+
+/// Only the last few bytes of a text or a name come here, so it is kept out of line.
+#[inline(never)]
+fn first_in_tail<S: Simd>(
+    simd: S,
+    input: &[u8],
+    tail: &[u8],
+    test: impl Fn(u8x16<S>) -> mask8x16<S>,
+) -> usize {
+    let found = match input.last_chunk::<16>() {
+        Some(last) => test(u8x16::from_slice(simd, last)).to_bitmask() >> (16 - tail.len()),
+        None => {
+            test(u8x16::from_fn(simd, |index| tail.get(index).copied().unwrap_or(0))).to_bitmask()
+        }
+    };
+    tail.len().min(found.trailing_zeros() as usize)
 }

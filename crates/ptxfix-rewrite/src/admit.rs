@@ -47,7 +47,7 @@ pub(crate) fn outline(outline: &Outline) -> Result<(), Refusal> {
         if name.spelling.len() > MAX_NAME_LEN {
             return Err(beyond(span, "the length of an illegal name", MAX_NAME_LEN));
         }
-        if unquoted.is_some_and(|word| spelling::punctuation(word) > MAX_PUNCTUATION) {
+        if unquoted.is_some() && usize::from(name.punctuation) > MAX_PUNCTUATION {
             return Err(beyond(span, "the number of punctuation marks in a name", MAX_PUNCTUATION));
         }
     }

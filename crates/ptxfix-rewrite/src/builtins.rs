@@ -1,6 +1,6 @@
 //! The spellings that ptxas keeps for itself.
 
-use ptxfix_lex::spelling;
+use ptxfix_lex::{Name, spelling};
 
 /// What a reserved name stands for where it is not the declared symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +25,21 @@ impl Builtin {
         }
     }
 
+    /// The same for a declared name, whose first byte rules out nearly all.
+    pub(crate) fn named(name: &Name) -> Option<Builtin> {
+        matches!(name.initial, b'f' | b'i' | b'W' | b'A' | b'%')
+            .then(|| Builtin::of(&name.spelling))
+            .flatten()
+    }
+
     /// Whether ptxas lexes it as a keyword, so that nothing at all can have this name.
     pub(crate) fn is_keyword(self) -> bool {
         matches!(self, Builtin::LocKeyword | Builtin::WarpSize)
     }
 }
+
+/// The names that nothing at all can have.
+pub(crate) const KEYWORDS: [&[u8]; 3] = [b"function_name", b"inlined_at", b"WARP_SZ"];
 
 pub(crate) fn is_reserved(name: &[u8]) -> bool {
     Builtin::of(name).is_some()

@@ -4,13 +4,16 @@ mod allocator;
 mod draft;
 mod meaning;
 mod renames;
+mod spread;
 
-use ptxfix_lex::{Outline, Reading, Workers, is_routine};
+use foldhash::HashSet;
+use ptxfix_lex::{Key, NameId, Outline, Reading, Workers};
 
+use self::allocator::Taken;
 use self::draft::Draft;
 use self::renames::Renames;
 use crate::fault::{Fault, Uses};
-use crate::{Finding, Options, Patch, Refusal, Rule, Warning, admit, rules};
+use crate::{Finding, Options, Patch, Refusal, Rule, Warning, admit, builtins, rules};
 
 /// All that ptxfix has to say about one module. Checking, diffing and fixing are views of it.
 ///
@@ -36,10 +39,16 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Plans the repair of `text`.
     pub fn new(text: &'a [u8], options: &Options, workers: &impl Workers) -> Plan<'a> {
-        Plan::with_reading(text, options, Reading::Skim, workers)
+        let has_legal_old_name = options.renames().any(|(old, _)| !old.contains(&b'.'));
+        Plan::with_reading(
+            text,
+            options,
+            if has_legal_old_name { Reading::Careful } else { Reading::Quick },
+            workers,
+        )
     }
 
-    /// The same with a choice of how to read, which changes the speed and nothing else.
+    /// The same, from this level of reading up. The level changes the speed and nothing else.
     pub fn with_reading(
         text: &'a [u8],
         options: &Options,
@@ -51,15 +60,15 @@ impl<'a> Plan<'a> {
             Err(Stop::Refused(refusal)) => {
                 Plan { findings: Vec::new(), warnings: Vec::new(), outcome: Err(vec![refusal]) }
             }
-            Err(Stop::SkimmedTooMuch) => Plan::with_reading(text, options, Reading::Full, workers),
+            Err(Stop::Needs(closer)) => Plan::with_reading(text, options, closer, workers),
         }
     }
 }
 
 enum Stop {
     Refused(Refusal),
-    /// A name that matters looks like those that the skim passes over.
-    SkimmedTooMuch,
+    /// A name that matters looks like those that the reading passes over.
+    Needs(Reading),
 }
 
 impl From<Refusal> for Stop {
@@ -74,36 +83,55 @@ fn try_plan<'a>(
     reading: Reading,
     workers: &impl Workers,
 ) -> Result<Plan<'a>, Stop> {
-    let is_unknown = |name: &[u8]| reading == Reading::Skim && is_routine(name);
+    let need = |needed: Reading| if needed > reading { Err(Stop::Needs(needed)) } else { Ok(()) };
     admit::text(text)?;
-    let outline = Outline::scan(text, reading, workers);
+    let mut outline = Outline::scan(text, reading, workers);
+    let names = &outline.names;
     admit::outline(&outline)?;
-    if outline.names.iter().any(|(_, name)| is_unknown(&name.spelling)) {
-        return Err(Stop::SkimmedTooMuch);
+    // A routine name may be declared again where the scan did not look.
+    if names.iter().any(|(_, name)| name.reading == Reading::Full) {
+        need(Reading::Full)?;
     }
 
     let mut faults = ask_rules(options, |rule| rules::check(rule).in_outline(&outline));
     let mut renames = Renames::requested(&outline, options, &faults);
-    let watched = options.rules.iter().flat_map(|&rule| rules::check(rule).watched(&outline));
+    let watched_by_rules =
+        options.rules.iter().flat_map(|&rule| rules::check(rule).watched(&outline));
+    let watched: Vec<NameId> = renames.names().chain(watched_by_rules).collect();
+    watched.iter().try_for_each(|&id| need(names[id].reading))?;
     let blanked = faults.iter().filter_map(|(_, fault)| match fault {
         Fault::Blank { span, .. } => Some(*span),
         _ => None,
     });
-    let uses =
-        Uses::new(outline.search(renames.names().chain(watched), workers), blanked.collect());
+    let uses = Uses::new(outline.search(watched, workers), blanked.collect());
     faults.extend(ask_rules(options, |rule| rules::check(rule).in_uses(&outline, &uses)));
 
-    let mut allocator = allocator::Allocator::new(&outline, options, &uses);
-    renames.allocate(&outline, options, &mut allocator, workers);
-    let mut draft = Draft::new(&outline, &renames);
+    let taken = Taken::new(&outline, options, &uses);
+    let mut allocator = renames.allocate(&outline, options, &taken, workers);
+    let mut draft = Draft::default();
     for (rule, fault) in faults {
-        draft.add_fault(rule, fault, &mut allocator);
+        draft.add_fault(&outline, &renames, &mut allocator, rule, fault);
     }
-    if allocator.has_tried_routine_name() && reading == Reading::Skim {
-        return Err(Stop::SkimmedTooMuch);
+    if allocator.has_tried_routine_name {
+        need(Reading::Full)?;
     }
-    draft.add_renames(uses, workers);
-    Ok(draft.finish())
+    // A parameter matters if it is reserved, or spelled like anything else that the plan knows.
+    let given = allocator.given;
+    let others = draft.rebound_names().chain(builtins::KEYWORDS);
+    let others: HashSet<u64> = others.map(|name| Key::plain(name).hash()).collect();
+    let matters = |key: Key| {
+        others.contains(&key.hash())
+            || names
+                .find_key(key)
+                .is_some_and(|id| names[id].symbol.is_some() || !names[id].is_legal)
+            || given.contains(key.spelling, key.hash())
+    };
+    if outline.any_set_aside(workers, matters) {
+        need(Reading::Careful)?;
+    }
+    outline.forget_scopes();
+    let spread = spread::renames(&outline, &renames, &given.names, uses, workers);
+    Ok(draft.finish(text, spread, given.names))
 }
 
 fn ask_rules(options: &Options, ask: impl Fn(Rule) -> Vec<Fault>) -> Vec<(Rule, Fault)> {

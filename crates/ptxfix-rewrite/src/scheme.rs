@@ -5,7 +5,7 @@ mod itanium;
 use std::fmt;
 
 use bstr::ByteSlice;
-use ptxfix_lex::spelling::is_name_byte;
+use ptxfix_lex::spelling;
 
 use crate::builtins::is_sound;
 
@@ -81,23 +81,25 @@ impl fmt::Display for Scheme {
 
 /// What LLVM's clean-up of local names makes of `name`, legal or not.
 pub(crate) fn llvm_spelling(name: &[u8]) -> String {
-    replace(name, is_name_byte, |_, spelled| spelled.push_str("_$_"))
+    replace(name, |_, spelled| spelled.push_str("_$_"))
 }
 
 fn escape(name: &[u8]) -> String {
     let hex_digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
-    replace(
-        name,
-        |byte| is_name_byte(byte) && byte != b'$',
-        |byte, spelled| match byte {
-            b'.' => spelled.push_str("_$_"),
-            _ => spelled.extend(['$', hex_digit(byte >> 4), hex_digit(byte & 15)]),
-        },
-    )
+    let write = |byte: u8, spelled: &mut String| match byte {
+        b'.' => spelled.push_str("_$_"),
+        _ => spelled.extend(['$', hex_digit(byte >> 4), hex_digit(byte & 15)]),
+    };
+    if memchr::memchr(b'$', name).is_none() {
+        return replace(name, write);
+    }
+    let mut parts = name.split(|&byte| byte == b'$').map(|part| replace(part, write));
+    let first = parts.next().unwrap_or_default();
+    parts.fold(first, |spelled, part| spelled + "$24" + &part)
 }
 
 fn dollars(name: &[u8]) -> String {
-    replace(name, is_name_byte, |_, spelled| spelled.push('$'))
+    replace(name, |_, spelled| spelled.push('$'))
 }
 
 fn julia(name: &[u8]) -> String {
@@ -106,13 +108,14 @@ fn julia(name: &[u8]) -> String {
         .collect()
 }
 
-/// Copies the bytes that `keep` accepts, which are ASCII, and lets `write` spell each other one.
-fn replace(name: &[u8], keep: impl Fn(u8) -> bool, write: impl Fn(u8, &mut String)) -> String {
+/// Copies the bytes of `[A-Za-z0-9_$]`, and lets `write` spell each other one.
+fn replace(mut name: &[u8], write: impl Fn(u8, &mut String)) -> String {
     let mut spelled = String::with_capacity(name.len() + 8);
-    for part in name.split_inclusive(|&byte| !keep(byte)) {
-        let (kept, other) = part.split_at(part.len() - usize::from(!keep(part[part.len() - 1])));
-        spelled.push_str(&kept.to_str_lossy());
-        other.iter().for_each(|&byte| write(byte, &mut spelled));
+    loop {
+        let (kept, rest) = spelling::split_name_bytes(name);
+        spelled.push_str(str::from_utf8(kept).unwrap_or_default());
+        let [other, rest @ ..] = rest else { return spelled };
+        write(*other, &mut spelled);
+        name = rest;
     }
-    spelled
 }

@@ -121,7 +121,10 @@ impl<'a> Scanner<'a> {
                 [] => return self.close_block(input),
                 _ => {
                     let (rest, word) = token::word(input).unwrap_or((&input[1..], &[]));
-                    in_pragma |= memchr::memmem::find(word, b".pragma").is_some();
+                    in_pragma |= word
+                        .split(|&byte| byte == b'.')
+                        .skip(1)
+                        .any(|part| part.starts_with(b"pragma"));
                     rest
                 }
             };
@@ -134,31 +137,28 @@ fn declarator(mut input: &[u8]) -> (&[u8], Declarator<'_>) {
     let mut found = Declarator::default();
     loop {
         input = skip_trivia(input);
-        if found.name.ends_with(b".align") && !ends_declarator(input) {
-            // In `.align 8%a`, the name starts within the word.
-            let alignment = token::integer(input).map_or(input, |(rest, _)| rest);
-            if alignment.len() < input.len() {
-                found.push(before(input, alignment));
-                input = alignment;
-                continue;
-            }
+        if ends_declarator(input) {
+            return (input, found);
         }
-        let Ok((mut rest, mut word)) = token::word(input) else { break };
-        if word[0] == b'.' {
-            // So it does in `.b32%a`.
-            (word, rest) =
-                input.split_at(word.iter().position(|&byte| byte == b'%').unwrap_or(word.len()));
+        let (mut rest, mut word) = token::simple_word(input);
+        if !token::ends_word(rest) {
+            (rest, word) = odd_word(input, found.name);
+            if let Some((rest, prefix, count)) = range(input, word, found.name) {
+                if !prefix.is_empty() {
+                    found.push(prefix);
+                }
+                found.range = Some(count);
+                return (rest, found);
+            }
+        } else if word.first().is_some_and(u8::is_ascii_digit) {
+            (rest, word) = odd_word(input, found.name);
+        }
+        if word.is_empty() {
+            break;
         }
         if word.ends_with(b".attribute") {
             let attribute = &input[word.len() - b".attribute".len()..];
             rest = std::cmp::min_by_key(rest, skip_attribute(attribute), |rest| rest.len());
-        }
-        if let Some((rest, prefix, count)) = range(input, word, found.name) {
-            if !prefix.is_empty() {
-                found.push(prefix);
-            }
-            found.range = Some(count);
-            return (rest, found);
         }
         found.push(word);
         input = rest;
@@ -167,6 +167,18 @@ fn declarator(mut input: &[u8]) -> (&[u8], Declarator<'_>) {
         input = skip_dimension(dimension);
     }
     (input, found)
+}
+
+/// A word that may have the name glued to its end: `.b32%a`, or after `.align`, `8a`.
+fn odd_word<'a>(input: &'a [u8], previous: &[u8]) -> (&'a [u8], &'a [u8]) {
+    if previous.ends_with(b".align")
+        && let Ok((rest, _)) = token::integer(input)
+    {
+        return (rest, before(input, rest));
+    }
+    let (rest, word) = token::word(input).unwrap_or((input, &[]));
+    let glued = word.starts_with(b".").then(|| memchr::memchr(b'%', word)).flatten();
+    glued.map_or((rest, word), |at| (&input[at..], &input[..at]))
 }
 
 impl<'a> Declarator<'a> {
@@ -196,7 +208,8 @@ fn range<'a>(
     if word[at] != b'<' || at == 0 && matches!(previous, [] | [b'.' | b'0'..=b'9', ..]) {
         return None;
     }
-    let (rest, (count, ())) = (token::range_count, trivia).parse(&input[at..]).ok()?;
+    let (rest, count) = token::range_count(&input[at..]).ok()?;
+    let rest = skip_trivia(rest);
     ends_declarator(rest).then_some((rest, &word[..at], count))
 }
 

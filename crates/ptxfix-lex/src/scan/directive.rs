@@ -24,7 +24,7 @@ impl<'a> Scanner<'a> {
             b".alias" | b".calltargets" => return self.until_semicolon(SiteKind::Functions, rest),
             b".branchtargets" => return self.until_semicolon(SiteKind::Labels, rest),
             b".pragma" => preceded(trivia, token::string).parse(rest).map(|(rest, _)| (rest, ())),
-            b".loc" => token::numbers_in_line(rest).map(|(rest, _)| (rest, ())),
+            b".loc" => return rest,
             b".version" => self.version(rest),
             b".target" => self.target(rest),
             b".address_size" => self.address_size(rest),

@@ -10,6 +10,17 @@ use crate::{Reading, Width, vector};
 const JOINED_GAP: u32 = 64;
 
 impl<'a> Scanner<'a> {
+    /// `@p` or `@!p`. The instruction after it is a statement of its own.
+    pub(super) fn guard(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let mut predicate = input;
+        while let [b'@' | b'!', rest @ ..] = predicate {
+            predicate = skip_trivia(rest);
+        }
+        let Ok((rest, word)) = token::head(predicate) else { return predicate };
+        self.add_site(SiteKind::Guard, word, false);
+        rest
+    }
+
     /// An instruction, or the operands of a directive that ends in `;`.
     pub(super) fn until_semicolon(&mut self, kind: SiteKind, input: &'a [u8]) -> &'a [u8] {
         let mut rest = input;

@@ -1,9 +1,9 @@
-//! An instruction's guard and opcode, and the roles that they give to its operands.
+//! An instruction's opcode, and the roles that it gives to its operands.
 
 use super::Reader;
 use crate::names::Key;
 use crate::spelling::is_word_byte;
-use crate::token::{self, skip_trivia};
+use crate::token::skip_trivia;
 use crate::{Role, Width};
 
 /// All that is known of opcodes. Any other instruction is `Plain`.
@@ -24,7 +24,6 @@ pub(super) enum Statement {
 
 impl<'r> Reader<'r> {
     pub(super) fn instruction(&mut self, input: &'r [u8]) {
-        let input = self.guard(input);
         let (mut rest, opcode) = modifiers(input);
         let mut is_param = has_param(opcode);
         let mut width = Width::of(opcode);
@@ -44,18 +43,6 @@ impl<'r> Reader<'r> {
             _ => Statement::Plain,
         };
         self.operands(statement, rest);
-    }
-
-    /// Reads `@p` or `@!p`, and returns what follows.
-    fn guard(&mut self, input: &'r [u8]) -> &'r [u8] {
-        let mut rest = input;
-        while let [b'@' | b'!', more @ ..] = rest {
-            rest = skip_trivia(more);
-        }
-        if rest.len() == input.len() || token::ends_word(rest) {
-            return rest;
-        }
-        skip_trivia(self.term(rest, Role::Destination).rest)
     }
 
     /// Tells the modifier in `ld .param %r, [p]` from the operand in `call .str, (p)`.

@@ -27,7 +27,8 @@ pub(super) struct Use {
 impl<'r> Reader<'r> {
     /// Reads and reports the value that `input` starts with. It takes no operator but in a name.
     pub(super) fn term(&mut self, input: &'r [u8], role: Role) -> Term<'r> {
-        if let Some(found) = self.longest_name(input, role) {
+        let run = first_run(input);
+        if let Some(found) = self.longest_name_from(run, input, role) {
             self.report(&input[..found.name_len], role, Some(found.binding));
             return Term { rest: &input[found.len..], binding: Some(found.binding) };
         }
@@ -37,7 +38,6 @@ impl<'r> Reader<'r> {
             self.report(before(input, rest), Role::TargetRange, None);
             return Term { rest, binding: None };
         }
-        let run = first_run(input);
         let number =
             if matches!(run, [b'0'..=b'9' | b'.', ..]) { token::number(input).ok() } else { None };
         let word = match number {
@@ -58,7 +58,14 @@ impl<'r> Reader<'r> {
     }
 
     pub(super) fn longest_name(&mut self, input: &'r [u8], role: Role) -> Option<Use> {
-        let run = first_run(input);
+        self.longest_name_from(first_run(input), input, role)
+    }
+
+    /// `run` is the [`first_run`] of `input`.
+    fn longest_name_from(&mut self, run: &'r [u8], input: &'r [u8], role: Role) -> Option<Use> {
+        if !self.search.knows_routine_names && self.search.punctuation == 0 && is_routine(run) {
+            return None;
+        }
         if input[0] == b'"' || input.get(run.len()) == Some(&b'"') {
             let (_, word) = token::word(input).ok()?;
             let word = &word[..quoted_len(word)];

@@ -4,38 +4,115 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
+use hashbrown::HashTable;
 use ptxfix_lex::spelling::{decimal, split_digits};
-use ptxfix_lex::{Names, Outline, is_routine};
+use ptxfix_lex::{Key, Names, Outline, is_routine};
 
 use crate::fault::Uses;
 use crate::{Options, builtins};
 
-pub(super) struct Allocator<'p> {
+/// What the module has taken. It does not change, so threads can share it.
+pub(super) struct Taken<'p> {
     names: &'p Names<'p>,
     options: &'p Options,
+    has_ranges: bool,
     /// Undeclared names in debug data, which must not come to mean something.
     dangling: HashSet<&'p [u8]>,
-    given: HashSet<Box<[u8]>>,
+}
+
+/// A name that has been compared with those of the module, but not with other new ones.
+pub(super) struct Candidate {
+    pub name: String,
+    hash: u64,
+    is_declared: bool,
+    is_dangling: bool,
+    is_routine: bool,
+}
+
+impl<'p> Taken<'p> {
+    pub(super) fn new(outline: &'p Outline<'p>, options: &'p Options, uses: &Uses) -> Taken<'p> {
+        let dangling =
+            uses.iter().filter(|found| found.name.is_none() && found.role.is_debug_data());
+        Taken {
+            names: &outline.names,
+            options,
+            has_ranges: outline.names.iter().any(|(_, name)| name.range.is_some()),
+            dangling: dangling.map(|found| outline.text_at(found.span)).collect(),
+        }
+    }
+
+    /// The name that `old` gets unless that is taken. Only a faulty name is spelled anew.
+    pub(super) fn first_choice(&self, old: &[u8]) -> Candidate {
+        let is_sound = builtins::is_sound(old);
+        self.candidate(if is_sound {
+            String::from_utf8_lossy(old).into_owned()
+        } else {
+            self.options.scheme.spell(old)
+        })
+    }
+
+    pub(super) fn candidate(&self, name: String) -> Candidate {
+        let key = Key::plain(name.as_bytes());
+        // A symbol that the user has renamed leaves its name free, so that two can be swapped.
+        let is_vacated = || self.options.chosen_name(key.spelling).is_some_and(|new| new != name);
+        Candidate {
+            hash: key.hash(),
+            is_declared: self
+                .names
+                .find_key(key)
+                .is_some_and(|id| !self.names[id].inner.is_empty() || !is_vacated()),
+            is_dangling: self.dangling.contains(key.spelling),
+            is_routine: is_routine(key.spelling),
+            name,
+        }
+    }
+}
+
+/// The index of a name that the allocator has handed out.
+pub(super) type NewName = u32;
+
+pub(super) struct Allocator<'p> {
+    taken: &'p Taken<'p>,
+    pub given: Given,
     given_ranges: HashMap<Vec<u8>, u32>,
     /// Every plain name that ends in digits, less those. Only a new range needs this.
     stems: OnceCell<HashSet<Cow<'p, [u8]>>>,
     counter: u64,
-    has_tried_routine_name: bool,
+    /// Whether only a full reading can tell if some name was free.
+    pub has_tried_routine_name: bool,
+}
+
+/// The new names.
+#[derive(Default)]
+pub(super) struct Given {
+    pub names: Vec<String>,
+    /// Those that no other declaration may get, with their hashes.
+    claimed: HashTable<(u64, NewName)>,
+}
+
+impl Given {
+    pub(super) fn contains(&self, spelling: &[u8], hash: u64) -> bool {
+        let is_same = |&(other, index): &(u64, NewName)| {
+            other == hash && self.names[index as usize].as_bytes() == spelling
+        };
+        self.claimed.find(hash, is_same).is_some()
+    }
+
+    /// Lists `name` and claims nothing.
+    pub(super) fn add(&mut self, name: String) -> NewName {
+        self.names.push(name);
+        self.names.len() as NewName - 1
+    }
 }
 
 impl<'p> Allocator<'p> {
-    pub(super) fn new(
-        outline: &'p Outline<'p>,
-        options: &'p Options,
-        uses: &Uses,
-    ) -> Allocator<'p> {
-        let dangling =
-            uses.iter().filter(|found| found.name.is_none() && found.role.is_debug_data());
+    pub(super) fn new(taken: &'p Taken<'p>, capacity: usize) -> Allocator<'p> {
         Allocator {
-            names: &outline.names,
-            options,
-            dangling: dangling.map(|found| outline.text_at(found.span)).collect(),
-            given: HashSet::default(),
+            taken,
+            given: Given {
+                names: Vec::with_capacity(capacity),
+                claimed: HashTable::with_capacity(capacity),
+            },
             given_ranges: HashMap::default(),
             stems: OnceCell::new(),
             counter: 0,
@@ -43,109 +120,114 @@ impl<'p> Allocator<'p> {
         }
     }
 
-    /// Whether a skim of the module cannot have told if some name was free.
-    pub(super) fn has_tried_routine_name(&self) -> bool {
-        self.has_tried_routine_name
-    }
-
-    /// Takes exactly `name`, or `name<count>`, and says whether it was free.
-    pub(super) fn claim(&mut self, name: &str, range: Option<u32>) -> bool {
-        let name = name.as_bytes();
-        self.has_tried_routine_name |= is_routine(name);
-        let (stem, digits) = split_digits(name);
+    /// Takes exactly this name, or `name<count>`, or gives it back if it is not free.
+    pub(super) fn claim(
+        &mut self,
+        candidate: Candidate,
+        range: Option<u32>,
+    ) -> Result<NewName, String> {
+        let Candidate { name, hash, is_declared, is_routine, .. } = candidate;
+        let bytes = name.as_bytes();
+        self.has_tried_routine_name |= is_routine;
         if let Some(count) = range {
             // ptxas finds no member of a range whose prefix ends in a digit.
-            let is_free = digits.is_empty()
-                && self.range_count(name).is_none()
-                && !self.stems().contains(name);
-            return is_free && self.given_ranges.insert(name.to_vec(), count).is_none();
+            if !split_digits(bytes).1.is_empty()
+                || self.range_count(bytes).is_some()
+                || self.stems().contains(bytes)
+            {
+                return Err(name);
+            }
+            self.given_ranges.insert(bytes.to_vec(), count);
+            return Ok(self.given.add(name));
         }
-        let is_free = !self.is_declared(name)
-            && self.range_around(name).is_none()
-            && self.given.insert(name.into());
-        if let Some(stems) = self.stems.get_mut().filter(|_| is_free && !digits.is_empty()) {
-            stems.insert(Cow::Owned(stem.to_vec()));
+        if is_declared || self.given.contains(bytes, hash) || self.range_around(bytes).is_some() {
+            return Err(name);
         }
-        is_free
+        if let Some(stems) = self.stems.get_mut() {
+            stems.extend(stem(bytes).map(|stem| Cow::Owned(stem.to_vec())));
+        }
+        let index = self.given.add(name);
+        self.given.claimed.insert_unique(hash, (hash, index), |&(hash, _)| hash);
+        Ok(index)
     }
 
-    /// Takes `spelled`, the first choice for `old`, or else the first free numbered form of it.
+    /// Takes the first choice for `old`, or else the first free numbered form of it.
     pub(super) fn claim_or_number(
         &mut self,
         old: &[u8],
-        spelled: String,
+        first: Candidate,
         range: Option<u32>,
-    ) -> String {
-        // The closing `_` keeps a range's prefix from ending in a digit.
-        let suffix = if range.is_some() { "_" } else { "" };
-        let mut name = match range {
-            Some(_) if spelled.ends_with(|last: char| last.is_ascii_digit()) => {
-                format!("{spelled}{suffix}")
-            }
-            _ => spelled.clone(),
+    ) -> NewName {
+        let spelled = match self.claim_unless_dangling(first, range) {
+            Ok(new) => return new,
+            Err(spelled) => spelled,
         };
-        while self.dangling.contains(name.as_bytes())
-            || !builtins::is_sound(name.as_bytes())
-            || !self.claim(&name, range)
-        {
-            // Jump over a range, which can have billions of members.
-            let members =
-                self.range_around(name.as_bytes()).filter(|_| name != spelled).unwrap_or(0);
-            self.counter = u64::from(members).max(self.counter + 1);
-            name = self.options.scheme.number(old, &spelled, self.counter) + suffix;
+        loop {
+            self.counter += 1;
+            // The closing `_` keeps a range's prefix from ending in a digit.
+            let name = self.taken.options.scheme.number(old, &spelled, self.counter)
+                + range.map_or("", |_| "_");
+            if builtins::is_reserved(name.as_bytes()) {
+                continue;
+            }
+            match self.claim_unless_dangling(self.taken.candidate(name), range) {
+                Ok(new) => return new,
+                // Jump over a range, which can have billions of members.
+                Err(name) => {
+                    self.counter = self.counter.max(
+                        self.range_around(name.as_bytes()).map_or(0, |count| u64::from(count) - 1),
+                    )
+                }
+            }
         }
-        name
     }
 
     /// A name for an undeclared reference, which binds it to nothing.
-    pub(super) fn fresh(&mut self, old: &[u8]) -> String {
-        self.claim_or_number(old, first_choice(self.options, old), None)
+    pub(super) fn fresh(&mut self, old: &[u8]) -> NewName {
+        self.claim_or_number(old, self.taken.first_choice(old), None)
     }
 
-    /// A symbol that the user has renamed leaves its name free, so that two can be swapped.
-    fn is_declared(&self, name: &[u8]) -> bool {
-        self.names.find(name).is_some_and(|id| {
-            !self.names[id].inner.is_empty()
-                || self.options.chosen_name(name).is_none_or(|new| new.as_bytes() == name)
-        })
+    fn claim_unless_dangling(
+        &mut self,
+        candidate: Candidate,
+        range: Option<u32>,
+    ) -> Result<NewName, String> {
+        if candidate.is_dangling { Err(candidate.name) } else { self.claim(candidate, range) }
     }
 
     /// The count of the range that `name` is a member of.
     fn range_around(&self, name: &[u8]) -> Option<u32> {
+        if !self.taken.has_ranges {
+            return None;
+        }
         let (stem, digits) = split_digits(name);
         let index = decimal(digits)?;
         self.range_count(stem).filter(|&count| index < count)
     }
 
     fn range_count(&self, prefix: &[u8]) -> Option<u32> {
-        let declared = self.names.find_range(prefix).and_then(|id| self.names[id].range);
-        declared.or_else(|| self.given_ranges.get(prefix).copied())
+        let names = self.taken.names;
+        names
+            .find_range(prefix)
+            .and_then(|id| names[id].range)
+            .or_else(|| self.given_ranges.get(prefix).copied())
     }
 
     fn stems(&self) -> &HashSet<Cow<'p, [u8]>> {
-        fn stem(name: &[u8]) -> Option<&[u8]> {
-            Some(split_digits(name).0).filter(|stem| stem.len() < name.len())
-        }
         self.stems.get_or_init(|| {
-            let declared =
-                self.names.iter().filter_map(|(_, name)| stem(&name.spelling)).map(Cow::Borrowed);
-            declared
-                .chain(
-                    self.given
-                        .iter()
-                        .filter_map(|name| stem(name))
-                        .map(|stem| stem.to_vec().into()),
-                )
-                .collect()
+            let declared = self
+                .taken
+                .names
+                .iter()
+                .filter_map(|(_, name)| stem(&name.spelling))
+                .map(Cow::Borrowed);
+            let given = self.given.names.iter().filter_map(|name| stem(name.as_bytes()));
+            declared.chain(given.map(|stem| Cow::Owned(stem.to_vec()))).collect()
         })
     }
 }
 
-/// The name that `old` gets unless that is taken. Only a faulty name is spelled anew.
-pub(super) fn first_choice(options: &Options, old: &[u8]) -> String {
-    if builtins::is_sound(old) {
-        String::from_utf8_lossy(old).into_owned()
-    } else {
-        options.scheme.spell(old)
-    }
+/// `name` less the digits at its end, if it has any.
+fn stem(name: &[u8]) -> Option<&[u8]> {
+    Some(split_digits(name).0).filter(|stem| stem.len() < name.len())
 }

@@ -135,16 +135,17 @@ impl<'p> Interpreter<'p> {
     }
 
     fn lookalike(&self, name: &Name) -> Option<Lookalike> {
-        match &*name.spelling {
-            b"_" => Some(Lookalike::Sink),
-            [base @ .., b'.', b'x' | b'y' | b'z' | b'w'] if base.starts_with(b"%") => {
+        let word = &*name.spelling;
+        match (name.initial, word) {
+            (b'_', [_]) => Some(Lookalike::Sink),
+            (b'%', [base @ .., b'.', b'x' | b'y' | b'z' | b'w']) => {
                 Builtin::of(base).map(|_| Lookalike::Selected)
             }
-            word @ [b'0'..=b'9' | b'.' | b'+' | b'-', ..] if spelling::reads_as_number(word) => {
+            (b'0'..=b'9' | b'.' | b'+' | b'-', _) if spelling::reads_as_number(word) => {
                 Some(Lookalike::Number)
             }
-            word @ [b'.', ..] => self.sections.contains(word).then_some(Lookalike::Section),
-            word => Builtin::of(word)
+            (b'.', _) => self.sections.contains(word).then_some(Lookalike::Section),
+            _ => Builtin::named(name)
                 .filter(|&builtin| builtin != Builtin::LocKeyword)
                 .map(Lookalike::Builtin),
         }

@@ -1,8 +1,8 @@
 //! The one rename map: which declarations get a new name, and which name.
 
-use ptxfix_lex::{InnerSet, NameId, Outline, Workers};
+use ptxfix_lex::{InnerSet, Name, NameId, Outline, Workers};
 
-use super::allocator::{Allocator, first_choice};
+use super::allocator::{Allocator, Candidate, NewName, Taken};
 use crate::fault::{Fault, Sharing, Target};
 use crate::{Options, Reason, Rule};
 
@@ -13,7 +13,7 @@ pub(super) struct Entry {
     /// The inner kinds that are renamed. If there are none, it is the symbol.
     pub kinds: InnerSet,
     sharing: Sharing,
-    pub new: String,
+    pub new: NewName,
     /// Why it cannot have that name.
     pub obstacle: Option<Box<Reason>>,
 }
@@ -72,14 +72,7 @@ impl Renames {
             (entry.kinds, entry.sharing) = (entry.kinds | kinds, entry.sharing.max(sharing));
         } else {
             *slot = Some(self.entries.len() as u32);
-            self.entries.push(Entry {
-                name,
-                rule,
-                kinds,
-                sharing,
-                new: String::new(),
-                obstacle: None,
-            });
+            self.entries.push(Entry { name, rule, kinds, sharing, new: 0, obstacle: None });
         }
     }
 
@@ -100,77 +93,93 @@ impl Renames {
         }
     }
 
-    pub(super) fn new_name(&self, target: Target) -> Option<&str> {
-        self.index_of(target).map(|index| self.entries[index as usize].new.as_str())
+    pub(super) fn new_name(&self, target: Target) -> Option<NewName> {
+        self.index_of(target).map(|index| self.entries[index as usize].new)
     }
 
     /// Places the names that may not be numbered, and then the rest in order of declaration.
-    pub(super) fn allocate(
+    pub(super) fn allocate<'p>(
         &mut self,
         outline: &Outline,
         options: &Options,
-        allocator: &mut Allocator,
+        taken: &'p Taken<'p>,
         workers: &impl Workers,
-    ) {
-        let batch =
-            self.entries.len().div_ceil(workers.chunk_count(outline.text.len()).max(1)).max(1);
-        workers.map(self.entries.chunks_mut(batch).collect(), |entries| {
-            for entry in entries {
-                let chosen =
-                    chosen_name(outline, options, entry.name).filter(|_| entry.kinds.is_empty());
-                entry.new = chosen.map_or_else(
-                    || first_choice(options, &outline.names[entry.name].spelling),
-                    str::to_owned,
-                );
+    ) -> Allocator<'p> {
+        let order: Vec<u32> =
+            self.slots.iter().flat_map(|slots| [slots.symbol, slots.inner]).flatten().collect();
+        let wishes = workers.map_small(outline.text.len(), &order, |&index| {
+            let Entry { name: id, kinds, .. } = self.entries[index as usize];
+            let name = &outline.names[id];
+            match chosen_name(outline, options, id).filter(|_| kinds.is_empty()) {
+                Some(chosen) => (index as usize, true, taken.candidate(chosen.to_owned())),
+                None => {
+                    let is_fixed =
+                        kinds.is_empty() && name.symbol.is_some_and(|symbol| symbol.is_linkable());
+                    (index as usize, is_fixed, taken.first_choice(&name.spelling))
+                }
             }
         });
-
-        let order: Vec<usize> = self
-            .slots
-            .iter()
-            .flat_map(|slots| [slots.symbol, slots.inner])
-            .flatten()
-            .map(|index| index as usize)
-            .collect();
-        let (fixed, free): (Vec<usize>, Vec<usize>) = order.into_iter().partition(|&index| {
-            let Entry { name, kinds, .. } = self.entries[index];
-            let is_linkable = outline.names[name].symbol.is_some_and(|symbol| symbol.is_linkable());
-            kinds.is_empty() && (is_linkable || chosen_name(outline, options, name).is_some())
-        });
-        for index in fixed {
-            let entry = &mut self.entries[index];
-            let name = &outline.names[entry.name];
-            let old = &*name.spelling;
-            let is_unlinkable = |_: &u32| {
-                entry.new.ends_with(|last: char| last.is_ascii_digit())
-                    || first_choice(options, &[old, b"0"].concat()) != format!("{}0", entry.new)
-            };
-            if name.range.as_ref().is_some_and(is_unlinkable) {
-                entry.obstacle = Some(Box::new(Reason::UnlinkableRange(old.to_vec())));
-            } else if entry.new.as_bytes() != old && !allocator.claim(&entry.new, name.range) {
-                entry.obstacle =
-                    Some(Box::new(Reason::Taken { old: old.to_vec(), new: entry.new.clone() }));
+        let mut allocator = Allocator::new(taken, order.len());
+        let mut free: Vec<(usize, Candidate)> = Vec::with_capacity(order.len());
+        for (index, is_fixed, candidate) in wishes {
+            if is_fixed {
+                let entry = &mut self.entries[index];
+                (entry.new, entry.obstacle) =
+                    place_exactly(&outline.names[entry.name], candidate, taken, &mut allocator);
+            } else {
+                free.push((index, candidate));
             }
         }
-        for index in free {
+        for (index, candidate) in free {
             let Entry { name: id, kinds, sharing, .. } = self.entries[index];
             let name = &outline.names[id];
             let follows_symbol = !kinds.is_empty()
                 && sharing == Sharing::Same
                 && chosen_name(outline, options, id).is_none();
-            let shared =
-                self.new_name(Target::Symbol(id)).filter(|_| follows_symbol).map(str::to_owned);
-            let spelled = std::mem::take(&mut self.entries[index].new);
-            self.entries[index].new = match shared {
-                Some(shared) => shared,
-                // Only the quotes were at fault.
-                None if sharing == Sharing::Same && *spelled.as_bytes() == *name.spelling => {
-                    spelled
-                }
-                None => allocator.claim_or_number(&name.spelling, spelled, name.range),
-            };
+            self.entries[index].new =
+                match self.new_name(Target::Symbol(id)).filter(|_| follows_symbol) {
+                    Some(shared) => shared,
+                    None if sharing == Sharing::Same && only_loses_quotes(name, &candidate) => {
+                        allocator.given.add(candidate.name)
+                    }
+                    None => allocator.claim_or_number(&name.spelling, candidate, name.range),
+                };
         }
+        allocator
     }
+}
+
+/// Gives `name` this candidate or none: other modules, or the user, count on it.
+fn place_exactly(
+    name: &Name,
+    candidate: Candidate,
+    taken: &Taken,
+    allocator: &mut Allocator,
+) -> (NewName, Option<Box<Reason>>) {
+    let old = &*name.spelling;
+    if only_loses_quotes(name, &candidate) {
+        return (allocator.given.add(candidate.name), None);
+    }
+    let is_unlinkable = name.range.is_some()
+        && (candidate.name.ends_with(|last: char| last.is_ascii_digit())
+            || taken.first_choice(&[old, b"0"].concat()).name != format!("{}0", candidate.name));
+    if is_unlinkable {
+        return (
+            allocator.given.add(candidate.name),
+            Some(Box::new(Reason::UnlinkableRange(old.to_vec()))),
+        );
+    }
+    match allocator.claim(candidate, name.range) {
+        Ok(new) => (new, None),
+        Err(new) => (
+            allocator.given.add(new.clone()),
+            Some(Box::new(Reason::Taken { old: old.to_vec(), new })),
+        ),
+    }
+}
+
+fn only_loses_quotes(name: &Name, candidate: &Candidate) -> bool {
+    name.punctuation > 0 && *candidate.name.as_bytes() == *name.spelling
 }
 
 /// The name that the user gave to the symbol of this spelling, if it is another.

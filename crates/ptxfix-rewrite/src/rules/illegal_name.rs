@@ -30,8 +30,9 @@ impl Check for IllegalName {
         symbols
             .filter_map(|declaration| {
                 let name = &outline.names[declaration.name?];
-                let is_intrinsic =
-                    name.symbol?.linkage == Linkage::Extern && name.spelling.starts_with(b"llvm.");
+                let is_intrinsic = name.symbol?.linkage == Linkage::Extern
+                    && name.initial == b'l'
+                    && name.spelling.starts_with(b"llvm.");
                 is_intrinsic.then(|| {
                     Fault::Warn(declaration.span, Concern::UnknownIntrinsic(name.spelling.to_vec()))
                 })

@@ -12,7 +12,7 @@ impl Check for ReservedName {
     fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
         let mut faults = Vec::new();
         for (id, name) in outline.names.iter() {
-            let Some(builtin) = Builtin::of(&name.spelling) else { continue };
+            let Some(builtin) = Builtin::named(name) else { continue };
             // Anything but a keyword can be hidden by a register, a parameter or a variable.
             let kinds = match name.range {
                 _ if builtin.is_keyword() => name.inner,

@@ -74,7 +74,7 @@ fn undeclared_references(outline: &Outline, uses: &Uses) -> BTreeMap<Vec<u8>, Ve
     let mut references: BTreeMap<Vec<u8>, Vec<Span>> = BTreeMap::new();
     for found in uses.iter().filter(|found| found.role.is_debug_data() && found.name.is_none()) {
         let name = spelling::unquote(outline.text_at(found.span));
-        let is_label = is_routine(&name) && spelling::is_legal(&name) && !name.contains_str("_$_");
+        let is_label = is_routine(&name) && spelling::is_legal(&name);
         let is_constant = spelling::reads_as_number(&name) || *name == *b"WARP_SZ";
         if !(is_label || is_constant || sections.contains(&name) || name.starts_with(b".debug_")) {
             references.entry(name.into_owned()).or_default().push(found.span);
@@ -108,10 +108,14 @@ fn fitting_declarations<'c>(names: &Names, cleaned: &'c [String]) -> HashMap<&'c
         add(&name.spelling);
         // LLVM numbers a local name, from 1 on, if its clean spelling is taken.
         if name.symbol.is_none_or(|symbol| !symbol.is_linkable()) {
-            let (_, digits) = spelling::split_digits(&name.spelling);
+            let (stem, digits) = spelling::split_digits(&name.spelling);
+            let is_cleaned = !digits.is_empty() && stem.contains_str("_$_");
             for len in 1..=digits.len().min(MAX_COUNTER_DIGITS) {
                 let (base, number) = name.spelling.split_at(name.spelling.len() - len);
-                if number[0] != b'0' && base.contains_str("_$_") && names.find(base).is_some() {
+                if number[0] != b'0'
+                    && is_cleaned
+                    && names.find(base).is_some_and(|id| names[id].may_be_variable())
+                {
                     add(base);
                 }
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use ptxfix_lex::spelling::split_digits;
-use ptxfix_lex::{Name, NameId, Outline, Role, Span};
+use ptxfix_lex::{Kind, Name, NameId, Outline, Role, Span, Symbol};
 
 use crate::Reason;
 use crate::fault::{Check, Fault, Target, Uses};
@@ -19,6 +19,13 @@ impl Check for UnnamedParameter {
             if let Some(short) = short_name(name) {
                 watched.push(id);
                 watched.extend(outline.names.find(short));
+            } else if matches!(
+                name.symbol,
+                Some(Symbol { kind: Kind::Kernel | Kind::Function, .. })
+            ) && is_unnamed(&name.spelling)
+            {
+                // Watching it makes sure that its parameters are read.
+                watched.push(id);
             }
         }
         watched
@@ -67,9 +74,17 @@ impl Check for UnnamedParameter {
 
 /// The `_param_0` of a parameter `__unnamed_1_param_0`.
 fn short_name<'n>(name: &'n Name) -> Option<&'n [u8]> {
-    if name.inner.intersection(PARAMETERS).is_empty() || !name.spelling.starts_with(b"__unnamed_") {
+    if !name.is_legal
+        || name.inner.intersection(PARAMETERS).is_empty()
+        || !name.spelling.starts_with(b"__unnamed_")
+    {
         return None;
     }
     let (function, short) = split_parameter(&name.spelling)?;
-    matches!(split_digits(function), (b"__unnamed_", [_, ..])).then_some(short)
+    is_unnamed(function).then_some(short)
+}
+
+fn is_unnamed(function: &[u8]) -> bool {
+    function.len() <= "__unnamed_4294967295".len()
+        && matches!(split_digits(function), (b"__unnamed_", [_, ..]))
 }
