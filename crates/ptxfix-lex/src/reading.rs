@@ -1,6 +1,6 @@
 //! How much of a module is read, and which names that tells the truth about.
 
-use crate::spelling::is_word_byte;
+use crate::spelling::{self, is_word_byte};
 
 /// How much to read. Each level is several times slower than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +17,12 @@ pub enum Reading {
 impl Reading {
     /// The level that finds every use of `name`.
     pub(crate) fn needed_for(name: &[u8], is_legal: bool) -> Reading {
-        if is_routine(name) {
+        // Whether `%v.x` is a name depends on the registers in scope.
+        let may_be_selected = || {
+            spelling::strip_selector(name)
+                .is_some_and(|base| is_routine(base) && spelling::is_legal(base))
+        };
+        if is_routine(name) || !is_legal && may_be_selected() {
             Reading::Full
         } else if !is_legal && name.contains(&b'.') {
             Reading::Quick

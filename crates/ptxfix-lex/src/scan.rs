@@ -274,7 +274,10 @@ fn label_colon<'a>(head: &[u8], rest: &'a [u8]) -> Option<&'a [u8]> {
     let after_colon =
         after(b':', rest).filter(|rest| !head.is_empty() && !rest.starts_with(b":"))?;
     // A `.loc`, its numbers and a guard are complete at the end of their line.
-    let may_end_line =
-        head == b".loc" || head.iter().all(u8::is_ascii_digit) || b"@!%".contains(&head[0]);
+    let is_guard = |word: &[u8]| {
+        b"@!%".contains(&word[0])
+            && word.iter().all(|byte| byte.is_ascii_alphanumeric() || b"@!%_".contains(byte))
+    };
+    let may_end_line = head == b".loc" || head.iter().all(u8::is_ascii_digit) || is_guard(head);
     (!may_end_line || !before(rest, after_colon).contains(&b'\n')).then_some(after_colon)
 }

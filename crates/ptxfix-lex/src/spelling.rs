@@ -109,3 +109,14 @@ pub fn split_range(text: &[u8]) -> Option<(&[u8], u32)> {
         _ => None,
     }
 }
+
+/// The `v` of `v.x` or `v.b3210`.
+pub(crate) fn strip_selector(word: &[u8]) -> Option<&[u8]> {
+    match split_digits(word) {
+        ([base @ .., b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a'], []) => {
+            Some(base)
+        }
+        ([base @ .., b'.', b'b' | b'h'], [_, ..]) => Some(base),
+        _ => None,
+    }
+}

@@ -26,7 +26,7 @@ use crate::{Finding, Options, Patch, Refusal, Rule, Warning, admit, builtins, ru
 /// let patch = plan.outcome.unwrap();
 /// assert_eq!(patch.pieces().collect::<Vec<_>>().concat(), b".version 7.0 .global .u32 _$$9lives;");
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan<'a> {
     /// What there is to repair, in the order of the text.
     pub findings: Vec<Finding>,

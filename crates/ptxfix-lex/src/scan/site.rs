@@ -87,6 +87,12 @@ impl<'a> Scanner<'a> {
             Ok((rest, keyword @ [_, b'b', bits @ ..])) if bits.iter().all(u8::is_ascii_digit) => {
                 self.values(Width::of(keyword), skip_trivia(rest))
             }
+            // A kind of row that is newer than this lexer.
+            Ok((rest @ [b' ' | b'\t', ..], keyword))
+                if skip_space_in_line(rest).first().is_some_and(u8::is_ascii_alphanumeric) =>
+            {
+                self.values(Width::of(keyword), rest)
+            }
             _ => self.values(Width::Other, input),
         };
         if rest.len() < input.len() { rest } else { &input[1..] }

@@ -82,6 +82,12 @@ impl<'r> Reader<'r> {
             let follows_value = place.previous == Previous::Value;
             let mut previous = Previous::Separator;
             match byte {
+                // Each element stands alone, since the scan may have skipped any.
+                b',' | b'{' | b'}'
+                    if matches!(statement, Statement::List(Role::Initializer(_))) =>
+                {
+                    place = Place::default()
+                }
                 b',' if !place.in_address && place.braces == 0 && place.parentheses == 0 => {
                     place.operand += 1
                 }

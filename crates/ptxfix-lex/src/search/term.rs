@@ -42,7 +42,7 @@ impl<'r> Reader<'r> {
             if matches!(run, [b'0'..=b'9' | b'.', ..]) { token::number(input).ok() } else { None };
         let word = match number {
             Some((_, number)) if number.len() >= run.len() => number,
-            _ if role.is_debug_data() && !run.is_empty() => self.undeclared_data(input, role),
+            _ if role.is_debug_data() && !run.is_empty() => self.undeclared_data(run, input, role),
             _ => run,
         };
         let is_number = number.is_some_and(|(_, number)| number.len() == word.len());
@@ -63,14 +63,12 @@ impl<'r> Reader<'r> {
 
     /// `run` is the [`first_run`] of `input`.
     fn longest_name_from(&mut self, run: &'r [u8], input: &'r [u8], role: Role) -> Option<Use> {
-        if !self.search.knows_routine_names && self.search.punctuation == 0 && is_routine(run) {
+        if !self.search.knows_routine_names
+            && self.search.punctuation == 0
+            && !run.starts_with(b"\"")
+            && is_routine(run)
+        {
             return None;
-        }
-        if input[0] == b'"' || input.get(run.len()) == Some(&b'"') {
-            let (_, word) = token::word(input).ok()?;
-            let word = &word[..quoted_len(word)];
-            let binding = self.lookup(Key::plain(&spelling::unquote(word)), role)?;
-            return Some(Use { binding, name_len: word.len(), len: word.len() });
         }
         let mut best = self.whole_name(run, input, role);
         let mut len = run.len();
@@ -86,14 +84,18 @@ impl<'r> Reader<'r> {
             matches!(input[0], b'0'..=b'9' | b'.')
                 && token::number(input).is_ok_and(|(_, number)| number.len() > found.len)
         };
-        best.filter(|found| !is_in_number(found))
+        // Nor is `tab` in the stale reference `tab@v2`.
+        let is_in_reference = |found: &Use| {
+            role.is_debug_data() && found.len >= run.len() && !ends_value(&input[found.len..])
+        };
+        best.filter(|found| !is_in_number(found) && !is_in_reference(found))
     }
 
     /// Reads all of `word`, the start of `input`, as a name with any suffix that PTX allows.
     fn whole_name(&mut self, word: &'r [u8], input: &'r [u8], role: Role) -> Option<Use> {
         if takes_selector(role)
             && let Some(register) =
-                strip_selector(word).and_then(|base| self.name_or_member(base, role))
+                spelling::strip_selector(word).and_then(|base| self.name_or_member(base, role))
             && self.scopes.is_register(register.binding)
         {
             return Some(Use { len: word.len(), ..register });
@@ -109,8 +111,9 @@ impl<'r> Reader<'r> {
             return None;
         }
         let len = word.len();
+        let name = spelling::unquote(word);
         let plain =
-            self.lookup(Key::plain(word), role).map(|binding| Use { binding, name_len: len, len });
+            self.lookup(Key::plain(&name), role).map(|binding| Use { binding, name_len: len, len });
         if !self.search.has_ranges {
             return plain;
         }
@@ -130,27 +133,14 @@ impl<'r> Reader<'r> {
         if role.is_debug_data() { self.scopes.anywhere(key) } else { self.scopes.in_code(key) }
     }
 
-    /// The extent of an undeclared word in debug data: `a@b` is one, `a+4` and `a-label` are not.
-    fn undeclared_data(&mut self, input: &'r [u8], role: Role) -> &'r [u8] {
-        let mut len = first_run(input).len();
-        if let Some(base) = self.strip_next_row(&input[..len], input, role) {
+    /// The extent of an undeclared word in debug data: `a@b` is one, `a+4` and `a-b` are not.
+    fn undeclared_data(&self, run: &'r [u8], input: &'r [u8], role: Role) -> &'r [u8] {
+        if let Some(base) = self.strip_next_row(run, input, role) {
             return base;
         }
-        for _ in 0..spelling::MAX_PUNCTUATION {
-            let rest = &input[len..];
-            let is_operator = match rest {
-                [b'+' | b'"', ..] => true,
-                [b'-', next @ ..] => {
-                    is_routine(input)
-                        || is_routine(first_run(next))
-                        || self.longest_name(next, role).is_some()
-                }
-                _ => false,
-            };
-            if is_operator || token::ends_word(rest) {
-                break;
-            }
-            len += 1 + first_run(&rest[1..]).len();
+        let mut len = run.len();
+        while !ends_value(&input[len..]) {
+            len += 1 + first_run(&input[len + 1..]).len();
         }
         &input[..len]
     }
@@ -172,16 +162,17 @@ impl<'r> Reader<'r> {
 /// How many digits at the end of an illegal prefix the search tries, to find a range's members.
 const MAX_PREFIX_DIGITS: usize = 24;
 
-/// The word bytes that `input` starts with, or the whole of a quoted word.
+/// The word bytes and quoted parts that `input` starts with.
 fn first_run(input: &[u8]) -> &[u8] {
-    let word = if input.starts_with(b"\"") { token::string(input) } else { token::run(input) };
-    word.map_or(&input[..0], |(_, word)| word)
+    let mut rest = token::run(input).map_or(input, |(rest, _)| rest);
+    while let Ok((after, _)) = token::string(rest) {
+        rest = &after[after.iter().take_while(|&&byte| is_word_byte(byte)).count()..];
+    }
+    before(input, rest)
 }
 
-/// The length of `word` up to its last quote and the word bytes after that.
-fn quoted_len(word: &[u8]) -> usize {
-    let end = memchr::memrchr(b'"', word).map_or(0, |at| at + 1);
-    end + word[end..].iter().take_while(|&&byte| is_word_byte(byte)).count()
+fn ends_value(input: &[u8]) -> bool {
+    token::ends_word(input) || matches!(input, [b'+' | b'-', ..])
 }
 
 /// Reads `L<2>`.
@@ -203,15 +194,4 @@ fn takes_selector(role: Role) -> bool {
             | Role::FrameBase(_)
             | Role::Converted(_)
     )
-}
-
-/// The `v` of `v.x` or `v.b3210`.
-fn strip_selector(word: &[u8]) -> Option<&[u8]> {
-    match spelling::split_digits(word) {
-        ([base @ .., b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a'], []) => {
-            Some(base)
-        }
-        ([base @ .., b'.', b'b' | b'h'], [_, ..]) => Some(base),
-        _ => None,
-    }
 }

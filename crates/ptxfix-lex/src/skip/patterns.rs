@@ -70,7 +70,7 @@ impl<const CAREFUL: bool> Pattern for Code<CAREFUL> {
         let openers = (is_label | is_loc).to_bitmask() & !after_plain;
         let labels = self.label.follow(openers, plain | openers);
         let colon = bytes.simd_eq(b':').to_bitmask();
-        let sigil = any_of(bytes, *b"@!%").to_bitmask();
+        let sigil = any_of(bytes, *b"@!%").to_bitmask() & !comment;
         let guards = self.guard.follow(sigil, plain | sigil);
         let filler = (bytes.simd_le(b' ') | between(bytes, b'0', b'9')).to_bitmask() & !newline;
         let leading = filler | labels.passed | labels.stops & colon | guards.passed;
@@ -84,14 +84,13 @@ impl<const CAREFUL: bool> Pattern for Code<CAREFUL> {
         // After a parenthesis, these are `$` and whatever could come before it.
         let is_odd = any_of(bytes, *b"\"/") | bytes.simd_eq(b'(') & next.simd_le(b'/');
         let mut marks = heads & (!plain | after_plain)
-            | guards.stops & !after_plain
             | colon & !(labels.stops & lead.passed)
             | dot & !(opcodes | lead.passed)
             | is_odd.to_bitmask();
         if CAREFUL {
             marks |= self.words.unusual(bytes, next, plain, after_plain, openers) & !opcodes;
         }
-        Marks { marks: marks & !comment | unfinished, ends }
+        Marks { marks: marks & !comment | unfinished | guards.stops & !after_plain, ends }
     }
 }
 

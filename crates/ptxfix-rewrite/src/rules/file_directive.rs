@@ -40,7 +40,7 @@ impl Check for FileDirective {
 }
 
 fn join(outline: &Outline, directory: Span, name: Span) -> Vec<(Span, Vec<u8>)> {
-    let is_absolute = matches!(outline.text_at(name), [_, b'/' | b'\\', ..] | [_, b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
+    let is_absolute = matches!(outline.text_at(name), [_, b'/', ..] | [_, b'\\', b'\\', ..] | [_, b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
     let (from, separator) = match outline.text_at(directory) {
         _ if is_absolute => (directory.start + 1, ""),
         [_, _] | [.., b'/' | b'\\', _] => (directory.end - 1, ""),

@@ -38,8 +38,7 @@ impl Check for StaleReference {
         let mut faults = Vec::new();
         for ((old, spans), cleaned) in references.into_iter().zip(&cleaned) {
             let Fitting { declarations, references } = &fitting[cleaned.as_bytes()];
-            // Legal names, or a difference of them, that mean nothing here are not our business.
-            if declarations.is_empty() && old.split_str("-").all(is_sound) {
+            if declarations.is_empty() && is_sound(&old) {
                 continue;
             }
             let is_claimed = |id: &NameId| {

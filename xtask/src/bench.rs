@@ -1,0 +1,236 @@
+//! Times the release programs beside the floors, `cat` and `wc -l`, and beside `sed`.
+//!
+//! Commands take turns, and each figure is a median, so that noise hits all of them alike.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use tempfile::TempDir;
+use testkit::inputs::{HEADER, Style, module, repeat};
+
+use crate::{cargo, execute};
+
+const RUNS: usize = 5;
+const LARGE: usize = 256_000_000;
+const WIDE: usize = 100_000_000;
+
+const CAT: &str = "cat in.ptx > $OUT/out";
+const FIX: &str = "ptxfix -q in.ptx -o $OUT/out";
+const CHECK: &str = "ptxfix --check --output-format concise in.ptx > $OUT/out";
+
+pub(crate) fn run(arguments: &[String]) -> Result<()> {
+    execute(cargo().args(["build", "--release", "--package=ptxfix"]))?;
+    let all = ["table", "wide", "phases"].map(String::from);
+    for part in if arguments.is_empty() { &all } else { arguments } {
+        match part.as_str() {
+            "table" => table(&Bench::new()?)?,
+            "wide" => wide(&Bench::new()?)?,
+            "phases" => execute(cargo().args([
+                "bench",
+                "--package=ptxfix-rewrite",
+                "--bench=phases",
+                "--",
+                "--bench",
+            ]))?,
+            _ => bail!("there is no benchmark {part}"),
+        }
+    }
+    Ok(())
+}
+
+fn table(bench: &Bench) -> Result<()> {
+    println!(
+        "| Input | fix / cat | pipe / cat\\|cat | check / wc | sed / fix | check, 1 thread / 2 | cat, ms |\n|---|---|---|---|---|---|---|"
+    );
+    let inputs = [
+        ("rustc, 256 MB", Style::Rustc, LARGE, 0.25),
+        ("llc -g, 256 MB", Style::Debug, LARGE, 0.25),
+        ("nvcc, sound, 256 MB", Style::Nvcc, LARGE, 0.0),
+        ("unoptimized, 256 MB", Style::Unoptimized, LARGE, 0.25),
+        ("rustc, 25.6 MB", Style::Rustc, LARGE / 10, 0.25),
+        ("rustc, 8 KB", Style::Rustc, 8000, 1.0),
+    ];
+    for (name, style, len, share) in inputs {
+        bench.set_input(&module(style, len, share))?;
+        let [cat, fix, cat_cat, pipe, wc, check, sed, check_1, check_2] = bench.time(
+            if len < WIDE { 8 * RUNS } else { RUNS },
+            [
+                CAT,
+                FIX,
+                "cat in.ptx | cat > $OUT/out",
+                "cat in.ptx | ptxfix -q > $OUT/out",
+                "wc -l in.ptx",
+                CHECK,
+                r"sed 's/\.llvm\./_llvm_/g' in.ptx > $OUT/out",
+                &format!("{CHECK} -j1"),
+                &format!("{CHECK} -j2"),
+            ],
+        )?;
+        let ratios = [fix / cat, pipe / cat_cat, check / wc, sed / fix, check_1 / check_2]
+            .map(|ratio| format!("{ratio:.2}"));
+        println!("| {name} | {} | {cat:.1} |", ratios.join(" | "));
+    }
+    Ok(())
+}
+
+fn wide(bench: &Bench) -> Result<()> {
+    println!("| Case | Time / cat | ms |\n|---|---|---|");
+    let row = |name: &str, floor: &str, command: &str| -> Result<()> {
+        let [floor, time] = bench.time(RUNS, [floor, command])?;
+        println!("| {name} | {:.1} | {time:.1} |", time / floor);
+        Ok(())
+    };
+    let dotted = format!("{HEADER}.global .u32 a.b;\n");
+    let rustc = module(Style::Rustc, WIDE, 0.25);
+    let shapes = [
+        ("every name faulty", module(Style::Rustc, WIDE, 1.0)),
+        (
+            "a million faulty symbols",
+            (0..1_000_000).fold(HEADER.to_owned(), |text, index| {
+                text + &format!(".global .align 4 .u32 anon.{index};\n")
+            }),
+        ),
+        (
+            "one function",
+            format!(
+                "{dotted}.func f()\n{{\n{}\tret;\n}}\n",
+                repeat(WIDE, |index| format!("\tadd.s32 \t%r{}, %r1, {index};\n", index % 999))
+            ),
+        ),
+        (
+            "one initializer",
+            format!(
+                "{dotted}.global .u64 t[] = {{{}a.b}};\n",
+                repeat(WIDE, |index| format!("{}, ", index % 256))
+            ),
+        ),
+        (
+            "one debug section",
+            format!(
+                "{dotted}.section .debug_info\n{{\n{}.b64 a.b\n}}\n",
+                repeat(WIDE, |index| format!(".b8 {}\n", index % 256))
+            ),
+        ),
+        (
+            "all on one line",
+            rustc.lines().flat_map(|line| [line.split("//").next().unwrap_or(line), " "]).collect(),
+        ),
+        ("a variable named `param0`", format!("{rustc}.global .u32 param0;\n")),
+        ("a variable named `%tid`", format!("{rustc}.global .u32 %tid;\n")),
+    ];
+    for (name, text) in shapes {
+        bench.set_input(&text)?;
+        row(name, CAT, FIX)?;
+    }
+
+    bench.set_input(&format!("{rustc}.global .u32 legal;\n"))?;
+    for options in [
+        "--scheme escape",
+        "--scheme llvm",
+        "--scheme openmp",
+        "--scheme julia",
+        "--scheme itanium",
+        "--rename legal=other",
+        "--map $OUT/map",
+    ] {
+        row(
+            &format!("`{}`", options.trim_end_matches(" $OUT/map")),
+            CAT,
+            &format!("{FIX} {options}"),
+        )?;
+    }
+    for format in ["full", "concise", "json", "github"] {
+        row(&format!("`--check`, {format}"), CAT, &format!("{CHECK} --output-format {format}"))?;
+    }
+    row("`--diff`", CAT, "ptxfix --diff in.ptx > $OUT/out")?;
+    bench.shell("ptxfix -q in.ptx -o fixed.ptx --map names.json")?;
+    row("`restore`", CAT, "ptxfix restore --map names.json < fixed.ptx > $OUT/out")?;
+    row("stand-in, sound input", CAT, "PTXFIX_PTXAS=true ptxfix-ptxas fixed.ptx")?;
+    bench.set_input(&module(Style::Rustc, 8000, 0.0))?;
+    row(
+        "stand-in, sound 8 KB, against no stand-in",
+        "env true in.ptx",
+        "PTXFIX_PTXAS=true ptxfix-ptxas in.ptx",
+    )?;
+
+    let small = [
+        module(Style::Unoptimized, 1, 0.0),
+        module(Style::Rustc, 1, 0.0),
+        module(Style::Rustc, 1, 1.0),
+    ];
+    for index in 0..10_000 {
+        let folder = bench.work.path().join(format!("tree/{}", index / 100));
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join(format!("{index}.ptx")), &small[index % 3])?;
+    }
+    let find = "find tree -name '*.ptx' -exec cat {} + > $OUT/out";
+    row("10,000 files, `--check`", find, "ptxfix --check tree > $OUT/out")?;
+    row(
+        "10,000 files, `--check`, concise",
+        find,
+        "ptxfix --check --output-format concise tree > $OUT/out",
+    )?;
+    row(
+        "10,000 files, `cp` and `--in-place`, against `cp`",
+        "cp -r tree $OUT",
+        "cp -r tree $OUT && ptxfix --in-place $OUT/tree",
+    )
+}
+
+struct Bench {
+    /// Holds the input. Output goes to memory, so that no disk is measured.
+    work: TempDir,
+}
+
+impl Bench {
+    fn new() -> Result<Bench> {
+        let target = testkit::root().join("target");
+        let work = tempfile::tempdir_in(&target)?;
+        symlink(target.join("release"), work.path().join("bin"))?;
+        Ok(Bench { work })
+    }
+
+    fn set_input(&self, text: &str) -> Result<()> {
+        let path = self.work.path().join("in.ptx");
+        fs::write(&path, text)?;
+        Ok(fs::File::open(path)?.sync_all()?)
+    }
+
+    /// The median time of each command, in milliseconds, after one run to warm up.
+    fn time<const N: usize>(&self, runs: usize, commands: [&str; N]) -> Result<[f64; N]> {
+        let mut times = [const { Vec::new() }; N];
+        for _ in 0..=runs {
+            for (command, times) in commands.iter().zip(&mut times) {
+                times.push(self.shell(command)?);
+            }
+        }
+        Ok(times.map(|mut times| {
+            times[1..].sort_by(f64::total_cmp);
+            times[1 + runs / 2]
+        }))
+    }
+
+    fn shell(&self, command: &str) -> Result<f64> {
+        let out = tempfile::tempdir_in(Path::new("/dev/shm"))?;
+        let path = format!("{}:{}", self.work.path().join("bin").display(), std::env::var("PATH")?);
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .args(["-c", command])
+            .current_dir(&self.work)
+            .env("OUT", out.path())
+            .env("PATH", path);
+        let start = Instant::now();
+        let output = shell.stdout(Stdio::null()).output()?;
+        let milliseconds = start.elapsed().as_secs_f64() * 1000.0;
+        ensure!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{command}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(milliseconds)
+    }
+}

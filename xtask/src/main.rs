@@ -1,0 +1,52 @@
+//! The project's tasks. Run `cargo xtask` for the list.
+
+mod bench;
+mod fuzz;
+mod tools;
+
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+type Task = fn(&[String]) -> Result<()>;
+
+const TASKS: [(&str, &str, Task); 4] = [
+    ("test", "[ARG...]  install NVIDIA's tools, and run the tests with these arguments", test),
+    (
+        "bench",
+        "[table|wide|phases]  time the programs beside cat, wc and sed, and the library",
+        bench::run,
+    ),
+    ("fuzz", "[SECONDS [TARGET...]]  fuzz each target, for five minutes by default", fuzz::run),
+    ("tools", " install NVIDIA's tools under target/tools", tools::install),
+];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match TASKS.iter().find(|(name, ..)| arguments.first().is_some_and(|asked| asked == name)) {
+        Some((.., task)) => task(&arguments[1..]),
+        None => bail!(
+            "usage:\n{}",
+            TASKS.map(|(name, help, _)| format!("  cargo xtask {name} {help}")).join("\n")
+        ),
+    }
+}
+
+fn test(arguments: &[String]) -> Result<()> {
+    tools::install(&[])?;
+    execute(cargo().args(["test", "--workspace", "--locked"]).args(arguments))
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(testkit::root());
+    command
+}
+
+fn execute(command: &mut Command) -> Result<()> {
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    ensure!(status.success(), "{command:?} ended with {status}");
+    Ok(())
+}

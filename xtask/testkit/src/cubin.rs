@@ -1,0 +1,52 @@
+//! Compares cubins apart from their names.
+
+use object::{File, Object, ObjectSection, ObjectSymbol};
+
+/// The sections that hold code, data or constants.
+const PROGRAM: [&str; 4] = [".text", ".nv.global", ".nv.constant", ".nv.shared"];
+
+/// Panics unless both have the same code, data, relocations and symbols, each by its index.
+pub fn assert_same_program(one: &[u8], other: &[u8], what: &str) {
+    let (one, other) = (program(one), program(other));
+    assert_eq!(one.len(), other.len(), "{what}: the cubins differ in their number of parts");
+    for ((name, one), (_, other)) in one.iter().zip(&other) {
+        assert!(one == other, "{what}: the cubins differ in {name}");
+    }
+}
+
+/// Whether [`assert_same_program`] would pass.
+pub fn is_same_program(one: &[u8], other: &[u8]) -> bool {
+    program(one)
+        .into_iter()
+        .map(|(_, part)| part)
+        .eq(program(other).into_iter().map(|(_, part)| part))
+}
+
+/// The names of the symbols.
+pub fn symbols(cubin: &[u8]) -> Vec<String> {
+    let file = File::parse(cubin).expect("a cubin is an ELF file");
+    file.symbols().map(|symbol| symbol.name().unwrap_or_default().to_owned()).collect()
+}
+
+fn program(cubin: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let file = File::parse(cubin).expect("a cubin is an ELF file");
+    let sections = file.sections().filter_map(|section| {
+        let name = section.name().ok()?;
+        let target =
+            name.strip_prefix(".rela").or_else(|| name.strip_prefix(".rel")).unwrap_or(name);
+        // Some of NVIDIA's sections have a size but no bytes in the file.
+        let data = if target.starts_with(".nv.shared") || target == ".nv.global" {
+            &[]
+        } else {
+            section.data().ok()?
+        };
+        let part = [&section.size().to_le_bytes(), data].concat();
+        PROGRAM.iter().any(|prefix| target.starts_with(prefix)).then(|| (name.to_owned(), part))
+    });
+    let symbols = file.symbols().map(|symbol| {
+        let facts =
+            format!("{:?}", (symbol.section(), symbol.address(), symbol.size(), symbol.scope()));
+        (format!("the symbol {}", symbol.name().unwrap_or_default()), facts.into_bytes())
+    });
+    sections.chain(symbols).collect()
+}
