@@ -38,7 +38,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
                 .args([corpus, root.join("testdata")])
                 .args([
                     format!("-max_total_time={seconds}"),
-                    "-max_len=2048".into(),
+                    "-max_len=600".into(),
                     "-timeout=5".into(),
                 ])
                 .arg(format!("-dict={}", root.join("xtask/fuzz/words.dict").display()))

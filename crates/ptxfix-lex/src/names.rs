@@ -63,6 +63,11 @@ impl<'a> Name<'a> {
         }
     }
 
+    /// Whether its module symbol is a function or a kernel.
+    pub fn is_function(&self) -> bool {
+        matches!(self.symbol, Some(Symbol { kind: Kind::Kernel | Kind::Function, .. }))
+    }
+
     /// Whether it is declared as a module symbol, or as a variable in a body.
     pub fn may_be_variable(&self) -> bool {
         self.symbol.is_some() || self.inner.contains(Inner::Variable)

@@ -1,5 +1,6 @@
 //! What a rule gets, and what it returns.
 
+use ptxfix_lex::spelling::is_name_byte;
 use ptxfix_lex::{InnerSet, NameId, Occurrence, Outline, Span};
 
 use crate::{Concern, Reason};
@@ -22,6 +23,9 @@ pub(crate) trait Check {
     }
 }
 
+/// Some text, and what it becomes.
+pub(crate) type TextEdit = (Span, Vec<u8>);
+
 pub(crate) enum Fault {
     /// The module symbol of this name needs a new one.
     RenameSymbol(NameId),
@@ -42,7 +46,7 @@ pub(crate) enum Fault {
         span: Span,
         problem: String,
         repair: String,
-        edits: Vec<(Span, Vec<u8>)>,
+        edits: Vec<TextEdit>,
     },
     /// Text to remove, all but its line ends. Later rules do not see what is in it.
     Blank {
@@ -54,12 +58,7 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    pub(crate) fn replace(
-        span: Span,
-        problem: &str,
-        repair: &str,
-        edits: Vec<(Span, Vec<u8>)>,
-    ) -> Fault {
+    pub(crate) fn replace(span: Span, problem: &str, repair: &str, edits: Vec<TextEdit>) -> Fault {
         Fault::Replace { span, problem: problem.to_owned(), repair: repair.to_owned(), edits }
     }
 }
@@ -116,4 +115,12 @@ impl Uses {
 /// What has to stay of `text` for the lines after it to keep their numbers.
 pub(crate) fn line_ends(text: &[u8]) -> Vec<u8> {
     text.iter().copied().filter(|byte| matches!(byte, b'\r' | b'\n')).collect()
+}
+
+/// `new`, with a space before it if the word before `old` would otherwise run into it. In
+/// `.b32%a` or `bra($L)`, only punctuation parts the two.
+pub(crate) fn set_apart(text: &[u8], old: Span, new: &[u8]) -> Vec<u8> {
+    let touches =
+        text[..old.start as usize].last().is_some_and(|&byte| is_name_byte(byte) || byte == b'.');
+    [if touches { &b" "[..] } else { b"" }, new].concat()
 }

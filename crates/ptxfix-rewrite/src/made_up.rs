@@ -1,7 +1,7 @@
 //! The inner names that compilers make up. Their authors never meant them to hide anything.
 
 use ptxfix_lex::spelling::split_digits;
-use ptxfix_lex::{Inner, InnerSet, Kind, Names};
+use ptxfix_lex::{Inner, InnerSet, Names};
 
 pub(crate) const PARAMETERS: InnerSet =
     InnerSet::of(&[Inner::KernelParameter, Inner::FunctionParameter]);
@@ -28,10 +28,8 @@ pub(crate) enum MadeUp {
 impl MadeUp {
     /// What a compiler means by an inner name of this spelling.
     pub(crate) fn of(name: &[u8], names: &Names) -> Option<MadeUp> {
-        let is_function = |function: &[u8]| {
-            let symbol = names.find(function).and_then(|id| names[id].symbol);
-            symbol.is_some_and(|symbol| matches!(symbol.kind, Kind::Kernel | Kind::Function))
-        };
+        let is_function =
+            |function: &[u8]| names.find(function).is_some_and(|id| names[id].is_function());
         match split_digits(name) {
             (b"temp_param_reg", []) => Some(MadeUp::Scratch),
             _ if split_parameter(name).is_some_and(|(function, _)| is_function(function)) => {
@@ -66,7 +64,7 @@ pub(crate) fn split_parameter(name: &[u8]) -> Option<(&[u8], &[u8])> {
     function.map(|function| name.split_at(function.len()))
 }
 
-/// LLVM's labels start with `$L__` since version 15, and with `L` or nothing before that.
+/// LLVM's labels start with `$L__`, and in older versions with `L` or nothing.
 fn label(stem: &[u8]) -> Option<MadeUp> {
     let unprefixed = stem.strip_prefix(b"$L__").or_else(|| stem.strip_prefix(b"L"));
     let is_block = |stem: &[u8]| {

@@ -10,7 +10,7 @@ use ptxfix_rewrite::Plan;
 use crate::input::{Input, STDIN, display_name};
 use crate::map::{self, Entry};
 use crate::notes::Notes;
-use crate::output::{DEFAULT_MODE, write_module};
+use crate::output::{DEFAULT_MODE, Output, write_module};
 use crate::report::Module;
 use crate::settings::Settings;
 use crate::status::Status;
@@ -25,7 +25,11 @@ pub(crate) fn run(
     let name = display_name(path);
     let output = output.unwrap_or(Path::new(STDIN));
     let input = Input::read(path).with_context(|| name.to_str_lossy().into_owned())?;
-    let plan = Plan::new(&input, options, threads);
+    let (plan, reserved) = threads.alongside(
+        input.len(),
+        || Plan::new(&input, options, threads),
+        || Output::reserve(output, input.len()),
+    );
     reporter.messages(&mut io::stderr(), Module { name, text: &input }, &plan, threads);
     let Ok(patch) = &plan.outcome else { return Ok(Status::Failed) };
 
@@ -34,7 +38,11 @@ pub(crate) fn run(
         input.ensure_unchanged()?;
         map::record(map, Entry::all(path, &plan.findings))?;
     }
-    write_module(&input, patch, output, DEFAULT_MODE)?;
+    write_module(&input, patch, output, || {
+        reserved.map_or_else(|| Output::create(output, DEFAULT_MODE), Ok)
+    })?;
     Notes::of(&plan.findings, options).print(options, reporter);
+    // The process ends here, and freeing a million findings one by one takes time.
+    std::mem::forget(plan);
     Ok(Status::Done)
 }

@@ -19,6 +19,8 @@ pub(crate) const STDIN: &str = "-";
 /// A smaller file is copied sooner than it is mapped.
 const MIN_MAPPED_LEN: u64 = 256 << 10;
 
+const LONG_STREAM_LEN: usize = 1 << 20;
+
 /// An open input that is not read yet.
 pub(crate) struct Source {
     file: File,
@@ -63,9 +65,13 @@ impl Source {
             return mapping::map(&self.file).map(Bytes::Mapped);
         }
         let mut bytes = Vec::with_capacity(self.metadata.len().min(MIN_MAPPED_LEN) as usize + 1);
-        // One byte more than the limit is enough for the refusal.
-        (&self.file).take((MAX_TEXT_LEN as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-        Ok(Bytes::Copied(bytes))
+        if (&self.file).take(LONG_STREAM_LEN as u64).read_to_end(&mut bytes)? < LONG_STREAM_LEN {
+            return Ok(Bytes::Copied(bytes));
+        }
+        // A wider pipe lets the writer run on. Not every stream is a pipe.
+        let _ = rustix::pipe::fcntl_setpipe_size(&self.file, LONG_STREAM_LEN);
+        // Whatever is beyond the limit is refused anyway.
+        mapping::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Mapped)
     }
 }
 

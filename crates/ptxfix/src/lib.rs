@@ -30,6 +30,7 @@ use crate::status::Status;
 
 /// Runs `ptxfix`.
 pub fn main() -> ExitCode {
+    output::survive_size_limit();
     status::exit_code(run(&Cli::parse()))
 }
 

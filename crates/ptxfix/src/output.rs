@@ -5,9 +5,12 @@ use std::io::{self, IoSlice, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, ensure};
 use ptxfix_rewrite::Patch;
+use rustix::fs::{FallocateFlags, fallocate, statfs};
 use tempfile::NamedTempFile;
 
 use crate::input::{Input, STDIN, Stamp};
@@ -17,6 +20,14 @@ pub(crate) const DEFAULT_MODE: u32 = 0o666;
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
+
+/// What `statfs` calls tmpfs.
+const TMPFS: u64 = 0x0102_1994;
+
+/// Turns a write beyond `ulimit -f` into an error. Otherwise it kills, and leaves a temporary file.
+pub(crate) fn survive_size_limit() {
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::<AtomicBool>::default());
+}
 
 /// Where bytes go. A file is not touched before [`Output::commit`].
 pub(crate) enum Output {
@@ -57,6 +68,18 @@ impl Output {
         Ok(Output::Replacement { temporary, path })
     }
 
+    /// Prepares a file in memory for about `len` bytes. Finding pages for such a file is most of the
+    /// cost of writing it, and this lets that happen while the bytes are still being worked out.
+    pub(crate) fn reserve(path: &Path, len: usize) -> Option<Output> {
+        let is_file = path != Path::new(STDIN) && !is_stream(path);
+        if !is_file || statfs(resolve(path).parent()?).ok()?.f_type as u64 != TMPFS {
+            return None;
+        }
+        let output = Output::create(path, DEFAULT_MODE).ok()?;
+        fallocate(output.file(), FallocateFlags::KEEP_SIZE, 0, len as u64).ok()?;
+        Some(output)
+    }
+
     pub(crate) fn file(&self) -> &File {
         match self {
             Output::Direct(file) => file,
@@ -72,32 +95,36 @@ impl Output {
     }
 }
 
-/// Writes the repaired `input` to `path`. A sound module is not written over itself.
-pub(crate) fn write_module(input: &Input, patch: &Patch, path: &Path, mode: u32) -> Result<()> {
-    let is_input = || {
-        path != Path::new(STDIN)
-            && fs::metadata(path)
-                .is_ok_and(|file| Stamp::of(&file) == Stamp::of(&input.source.metadata))
-    };
+/// Writes the repaired `input` to `path`, through the output that `create` gives for it.
+/// A sound module is not written over itself.
+pub(crate) fn write_module(
+    input: &Input,
+    patch: &Patch,
+    path: &Path,
+    create: impl FnOnce() -> Result<Output>,
+) -> Result<()> {
+    let is_stdout = path == Path::new(STDIN);
+    let is_input = |file: Metadata| Stamp::of(&file) == Stamp::of(&input.source.metadata);
     input.ensure_unchanged()?;
-    if patch.is_empty() && !is_stream(path) && is_input() {
+    if patch.is_empty() && !is_stdout && !is_stream(path) && fs::metadata(path).is_ok_and(is_input)
+    {
         return Ok(());
     }
     let context = || {
-        if path == Path::new(STDIN) {
+        if is_stdout {
             "cannot write the output".to_owned()
         } else {
             format!("cannot write {}", path.display())
         }
     };
-    let output = Output::create(path, mode).with_context(context)?;
+    let output = create().with_context(context)?;
     let written = write_pieces(output.file(), patch.pieces());
     input.ensure_unchanged()?;
     written.with_context(context)?;
     output.commit().with_context(context)
 }
 
-/// Long pieces go from the input straight to the system, and short ones are gathered first.
+/// The pieces go from the input straight to the system, with no copy in between.
 pub(crate) fn write_pieces<'p>(
     mut file: &File,
     pieces: impl Iterator<Item = &'p [u8]>,

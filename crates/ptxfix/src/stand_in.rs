@@ -26,6 +26,7 @@ use crate::status::{self, Status};
 
 /// Runs `ptxfix-ptxas`.
 pub fn main() -> ExitCode {
+    crate::output::survive_size_limit();
     run().unwrap_or_else(|error| status::exit_code(Err(error)))
 }
 

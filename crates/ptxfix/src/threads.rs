@@ -31,6 +31,26 @@ impl Threads {
         len >= 2 * MIN_CHUNK_LEN
     }
 
+    /// Does `main` for a module of `len` bytes, and `extra` beside it if a thread can be spared.
+    pub(crate) fn alongside<M: Send, E: Send>(
+        &self,
+        len: usize,
+        main: impl FnOnce() -> M + Send,
+        extra: impl FnOnce() -> Option<E> + Send,
+    ) -> (M, Option<E>) {
+        match self.pool_for(len) {
+            Some(pool) => {
+                let (extra, main) = pool.join(extra, main);
+                (main, extra)
+            }
+            None => (main(), None),
+        }
+    }
+
+    fn pool_for(&self, len: usize) -> Option<&ThreadPool> {
+        Threads::would_share(len).then(|| self.pool()).flatten()
+    }
+
     /// The pool, unless one thread is asked for, or is all that the system grants.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
@@ -45,7 +65,7 @@ impl Threads {
 
 impl Workers for Threads {
     fn chunk_count(&self, len: usize) -> usize {
-        match Threads::would_share(len).then(|| self.pool()).flatten() {
+        match self.pool_for(len) {
             Some(pool) => (len / MIN_CHUNK_LEN).min(CHUNKS_PER_THREAD * pool.current_num_threads()),
             None => Serial.chunk_count(len),
         }

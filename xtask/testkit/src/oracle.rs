@@ -71,11 +71,12 @@ pub fn check_repair(text: &[u8], options: &Options) -> Option<Vec<u8>> {
         [(Reading::Quick, usize::MAX), (Reading::Quick, 7), (Reading::Careful, 211)]
     {
         let other = summary(Plan::with_reading(text, options, reading, &Chunks(chunk_len)));
-        assert!(
-            other == full,
-            "{reading:?} in chunks of {chunk_len} gives {other:?}\nand not {full:?}\nfor {}",
-            text.escape_ascii()
+        let what = format_args!(
+            "{reading:?} in chunks of {chunk_len}, for {}",
+            text.trim_ascii_end().escape_ascii()
         );
+        assert_eq!((&other.0, &other.1), (&full.0, &full.1), "{what}");
+        assert!(other.2 == full.2, "{what}");
     }
     let (findings, _, repaired) = full;
     let repaired = repaired.ok()?;

@@ -176,9 +176,10 @@ fn odd_word<'a>(input: &'a [u8], previous: &[u8]) -> (&'a [u8], &'a [u8]) {
     {
         return (rest, before(input, rest));
     }
-    let (rest, word) = token::word(input).unwrap_or((input, &[]));
-    let glued = word.starts_with(b".").then(|| memchr::memchr(b'%', word)).flatten();
-    glued.map_or((rest, word), |at| (&input[at..], &input[..at]))
+    match token::run(input) {
+        Ok((rest @ [b'%', ..], keywords @ [b'.', ..])) => (rest, keywords),
+        _ => token::word(input).unwrap_or((input, &[])),
+    }
 }
 
 impl<'a> Declarator<'a> {

@@ -6,7 +6,7 @@ use super::Plan;
 use super::allocator::Allocator;
 use super::renames::Renames;
 use super::spread::Spread;
-use crate::fault::{Fault, Target, line_ends};
+use crate::fault::{Fault, Target, TextEdit, line_ends, set_apart};
 use crate::patch::Edit;
 use crate::{Change, Finding, Patch, Refusal, Rename, Rule, Subject, Warning};
 
@@ -14,7 +14,7 @@ use crate::{Change, Finding, Patch, Refusal, Rename, Rule, Subject, Warning};
 #[derive(Default)]
 pub(super) struct Draft {
     /// Each with its edits.
-    findings: Vec<(Finding, Vec<(Span, Vec<u8>)>)>,
+    findings: Vec<(Finding, Vec<TextEdit>)>,
     warnings: Vec<Warning>,
     refusals: Vec<Refusal>,
 }
@@ -52,7 +52,10 @@ impl Draft {
             }
             Fault::Rebind { old, uses, target } => {
                 let Some(new) = spell(outline, renames, allocator, target, &old) else { return };
-                let edits = uses.iter().map(|&span| (span, new.clone().into_bytes())).collect();
+                let edits = uses
+                    .iter()
+                    .map(|&span| (span, set_apart(outline.text, span, new.as_bytes())))
+                    .collect();
                 (
                     uses[0],
                     Change::Rename(Rename {

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use ptxfix_lex::{Inner, InnerSet, Occurrence, Outline, Role, Span, Workers, spelling};
 
 use super::meaning::{Interpreter, Meaning};
-use super::renames::Renames;
-use crate::fault::{Target, Uses, line_ends};
+use super::renames::{Entry, Renames};
+use crate::fault::{Target, Uses, line_ends, set_apart};
 use crate::patch::Edit;
 use crate::{Change, Concern, Finding, Reason, Refusal, Rename, Subject, Warning, builtins};
 
@@ -15,7 +15,7 @@ pub(super) struct Spread {
     pub findings: Vec<Finding>,
     /// Those that put in a new name.
     pub edits: Vec<Edit>,
-    /// Those that put in other text, each with its finding.
+    /// Those that may put in more than a name, each with its finding.
     pub rewrites: Vec<(Span, Vec<u8>, u32)>,
     pub warnings: Vec<Warning>,
     pub refusals: Vec<Refusal>,
@@ -57,11 +57,16 @@ pub(super) fn renames(
     spread.edits.reserve(chunks.iter().map(|effects| effects.renamed.len()).sum());
     for Effects { renamed, unclear, target_ranges } in chunks {
         for (found, index) in renamed {
-            spread.edits.push(Edit {
-                old: found.span,
-                new: renames.entries[index as usize].new,
-                finding: index,
-            });
+            let Entry { name, new, .. } = renames.entries[index as usize];
+            if outline.names[name].punctuation > 0 || outline.names[name].initial == b'%' {
+                spread.rewrites.push((
+                    found.span,
+                    set_apart(outline.text, found.span, new_names[new as usize].as_bytes()),
+                    index,
+                ));
+            } else {
+                spread.edits.push(Edit { old: found.span, new, finding: index });
+            }
             let places = &mut places[index as usize];
             match found.role {
                 Role::Declared => {

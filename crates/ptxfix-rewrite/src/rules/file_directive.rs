@@ -2,7 +2,7 @@
 
 use ptxfix_lex::{Directive, Outline, Span};
 
-use crate::fault::{Check, Fault, line_ends};
+use crate::fault::{Check, Fault, TextEdit, line_ends};
 
 pub(super) struct FileDirective;
 
@@ -21,7 +21,7 @@ impl Check for FileDirective {
                     edits,
                 ));
             }
-            let edits: Vec<(Span, Vec<u8>)> = directory
+            let edits: Vec<TextEdit> = directory
                 .into_iter()
                 .chain([name])
                 .flat_map(|string| quotes(outline, string))
@@ -39,7 +39,7 @@ impl Check for FileDirective {
     }
 }
 
-fn join(outline: &Outline, directory: Span, name: Span) -> Vec<(Span, Vec<u8>)> {
+fn join(outline: &Outline, directory: Span, name: Span) -> Vec<TextEdit> {
     let is_absolute = matches!(outline.text_at(name), [_, b'/', ..] | [_, b'\\', b'\\', ..] | [_, b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]);
     let (from, separator) = match outline.text_at(directory) {
         _ if is_absolute => (directory.start + 1, ""),
@@ -57,7 +57,7 @@ fn join(outline: &Outline, directory: Span, name: Span) -> Vec<(Span, Vec<u8>)> 
 }
 
 /// A quote inside a string is there only because it is escaped.
-fn quotes(outline: &Outline, string: Span) -> Vec<(Span, Vec<u8>)> {
+fn quotes(outline: &Outline, string: Span) -> Vec<TextEdit> {
     let start = string.start as usize;
     let inside = memchr::memchr_iter(b'"', &outline.text[start..string.end as usize - 1]).skip(1);
     inside.map(|at| (Span::new(start + at - 1, start + at + 1), b"\\042".to_vec())).collect()

@@ -3,7 +3,7 @@
 use ptxfix_lex::{BOM, Directive, Outline, Span};
 
 use crate::Concern;
-use crate::fault::{Check, Fault};
+use crate::fault::{Check, Fault, TextEdit};
 
 pub(super) struct NonAscii;
 
@@ -44,7 +44,7 @@ impl Check for NonAscii {
 }
 
 /// One edit for each run of non-ASCII bytes, so that a rename in the same comment can take its place.
-fn escapes(outline: &Outline, span: Span) -> Vec<(Span, Vec<u8>)> {
+fn escapes(outline: &Outline, span: Span) -> Vec<TextEdit> {
     let runs = outline.text_at(span).split(u8::is_ascii).filter(|run| !run.is_empty());
     let octal = |byte: &u8| [b'\\', b'0' + (byte >> 6), b'0' + (byte >> 3 & 7), b'0' + (byte & 7)];
     runs.map(|run| (Span::of(run, outline.text), run.iter().flat_map(octal).collect())).collect()

@@ -1,12 +1,11 @@
-//! `($name)` as a value. Up to version 15, llc guards such names as MIPS assemblers need it.
+//! `($name)` as a value. llc 14 and earlier print every name that starts with `$` so.
 
 use std::collections::BTreeMap;
 
-use ptxfix_lex::spelling::is_name_byte;
 use ptxfix_lex::{Outline, Role, Span};
 
 use crate::Printable;
-use crate::fault::{Check, Fault, Uses};
+use crate::fault::{Check, Fault, TextEdit, Uses, set_apart};
 
 pub(super) struct ParenthesizedName;
 
@@ -42,15 +41,7 @@ impl Check for ParenthesizedName {
     }
 }
 
-fn drop_parentheses(text: &[u8], span: Span) -> [(Span, Vec<u8>); 2] {
-    let (open, close) = (span.start as usize, span.end as usize - 1);
-    // In `bra($L)`, the parenthesis is all that parts two words.
-    let filler = |neighbour: Option<&u8>| match neighbour {
-        Some(&byte) if is_name_byte(byte) || byte == b'.' => b" ".to_vec(),
-        _ => Vec::new(),
-    };
-    [
-        (Span::new(open, open + 1), filler(text[..open].last())),
-        (Span::new(close, close + 1), filler(text.get(close + 1))),
-    ]
+fn drop_parentheses(text: &[u8], span: Span) -> [TextEdit; 2] {
+    let open = Span { end: span.start + 1, ..span };
+    [(open, set_apart(text, open, b"")), (Span { start: span.end - 1, ..span }, Vec::new())]
 }

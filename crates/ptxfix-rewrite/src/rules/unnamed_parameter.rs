@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use ptxfix_lex::spelling::split_digits;
-use ptxfix_lex::{Kind, Name, NameId, Outline, Role, Span, Symbol};
+use ptxfix_lex::{Name, NameId, Names, Outline, Role, Span};
 
 use crate::Reason;
 use crate::fault::{Check, Fault, Target, Uses};
@@ -16,14 +16,10 @@ impl Check for UnnamedParameter {
     fn watched(&self, outline: &Outline) -> Vec<NameId> {
         let mut watched = Vec::new();
         for (id, name) in outline.names.iter() {
-            if let Some(short) = short_name(name) {
+            if let Some(short) = short_name(name, &outline.names) {
                 watched.push(id);
                 watched.extend(outline.names.find(short));
-            } else if matches!(
-                name.symbol,
-                Some(Symbol { kind: Kind::Kernel | Kind::Function, .. })
-            ) && is_unnamed(&name.spelling)
-            {
+            } else if name.is_function() && is_unnamed(&name.spelling) {
                 // Watching it makes sure that its parameters are read.
                 watched.push(id);
             }
@@ -38,7 +34,7 @@ impl Check for UnnamedParameter {
         let mut faults = Vec::new();
         for found in uses.iter() {
             if let (Role::Declared, Some(id), Some(_)) = (found.role, found.name, found.inner) {
-                if let Some(short) = short_name(&outline.names[id]) {
+                if let Some(short) = short_name(&outline.names[id], &outline.names) {
                     latest.insert(short, (id, outline.scope_of(found.span)));
                 }
             } else if !latest.is_empty() && found.inner.is_none() {
@@ -73,15 +69,13 @@ impl Check for UnnamedParameter {
 }
 
 /// The `_param_0` of a parameter `__unnamed_1_param_0`.
-fn short_name<'n>(name: &'n Name) -> Option<&'n [u8]> {
-    if !name.is_legal
-        || name.inner.intersection(PARAMETERS).is_empty()
-        || !name.spelling.starts_with(b"__unnamed_")
-    {
+fn short_name<'n>(name: &'n Name, names: &Names) -> Option<&'n [u8]> {
+    if !name.is_legal || name.inner.intersection(PARAMETERS).is_empty() {
         return None;
     }
     let (function, short) = split_parameter(&name.spelling)?;
-    is_unnamed(function).then_some(short)
+    (is_unnamed(function) && names.find(function).is_some_and(|id| names[id].is_function()))
+        .then_some(short)
 }
 
 fn is_unnamed(function: &[u8]) -> bool {

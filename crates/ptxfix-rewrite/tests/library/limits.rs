@@ -61,7 +61,8 @@ fn each_limit_is_exact() {
             Err(error) => Some(error.refusal.reason),
             Ok(_) => None,
         };
-    let shapes: [(usize, fn(usize) -> String); 3] = [
+    type Shape = fn(usize) -> String;
+    let shapes: [(usize, Shape); 3] = [
         (MAX_DEPTH, |depth| format!(".func f() {}", "{".repeat(depth))),
         (1 << 20, |len| format!(".global .u32 {};", ".".repeat(len))),
         (100, |marks| format!(".global .u32 a{};", "-a".repeat(marks))),

@@ -113,7 +113,10 @@ fn words_may_touch() {
     check(
         ".visible.global.align 4 .u32 a; .func f(.param .u64 .ptr .align 8%p, .param .u64 .ptr.align 8q) { .reg.b32%a; .reg .b32 r < 10 >, s<0x2>, t <2>; }",
     );
-    check_name("%a.b", "$25a_$_b", ".func f() { .reg.b32@@; mov.u32@@, 1; }");
+    check_name("%a.b", " $25a_$_b", ".func f() { .reg.b32@@; mov.u32@@, 1; }");
+    check(
+        ".global .u32 «%tid→$25tid», a_$_b; .global .u64 p; .func f() { mov.u64 %rd1,«%tid→$25tid»; call«%tid→ $25tid»; } .section .d { .b64«\"a.b\"→ a_$_b» }",
+    );
     check_name(
         "a.b",
         "a_$_b",
@@ -158,7 +161,11 @@ fn a_name_may_look_like_syntax() {
         "nearest_$_",
         ".global .u32 @@; .global .texref t = { filter_mode = ~~ };",
     );
-    check_name(".p", "_$_p", ".func f() { .reg .pred @@; setp .eq .u32 @@|%q, 1, 2; setp.eq.u32 @@, 1, 2; @ ! @@ ret; mov .b32 {%r1}, @@; }".replace("@ ! @@", "@ ! «.p→_$_p»").as_str());
+    check_name(
+        ".p",
+        "_$_p",
+        ".func f() { .reg .pred @@; setp .eq .u32 @@|%q, 1, 2; setp.eq.u32 @@, 1, 2; @ ! @@ ret; mov .b32 {%r1}, @@; }",
+    );
 }
 
 #[test]

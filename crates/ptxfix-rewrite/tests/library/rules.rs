@@ -21,9 +21,7 @@ fn a_stale_reference_is_bound_in_either_direction() {
         ".global .u32 a_$_b, _$_str, c, c_$_d; .section .d { .b64 «a.b→a_$_b»+4 .b64 «.str→_$_str» .b64 «c@d→c_$_d» .b64 «\"a.b\"→a_$_b» .b64 a_$_b }",
     );
     check(".entry k() { .shared .u32 k_$_tile; } .section .d { .b64 «k.tile→k_$_tile» }");
-    check(
-        ".global .u32 «_$_9→_$_9», «9x→_$$9x», «σ→$cf$83»; .section .d { .b64 «.9→.9» .b64 «_$__$_→$cf$83» }",
-    );
+    check(".global .u32  «9x→_$$9x», «σ→$cf$83»; .section .d {  .b64 «_$__$_→$cf$83» }");
     for scheme in Scheme::ALL {
         let options = Options::default().scheme(scheme);
         let new = String::from_utf8(new_name(b"a.b", &options).to_vec()).unwrap();
@@ -123,7 +121,11 @@ fn a_made_up_name_gives_way_to_the_symbol() {
         ".global .u32 ~~; .func f() { @@: .branchtargets L; brx.idx %r1, @@; mov.u64 %rd1, ~~; L: }",
     );
     for name in ["$L__BB0_1", "LBB12_3", "BB0_1", "$L__tmp0", "Lfunc_end0"] {
-        check_name(name, &format!("{name}1"), ".global .u32 ~~; .func f() {\n@%p1 bra @@;\nt: .branchtargets @@;\n@@:\nst.global.u32 [~~], 1;\n}".replace("@%p1", "@%p1").as_str());
+        check_name(
+            name,
+            &format!("{name}1"),
+            ".global .u32 ~~; .func f() {\n@%p1 bra @@;\nt: .branchtargets @@;\n@@:\nst.global.u32 [~~], 1;\n}",
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use ptxfix_rewrite::{Patch, Plan, Reason, Refusal, Workers};
 
 use super::Mode;
@@ -15,7 +15,7 @@ use super::tally::Tally;
 use crate::diff::{self, Look};
 use crate::input::{Input, display_name};
 use crate::notes::Notes;
-use crate::output::write_module;
+use crate::output::{Output, write_module};
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
@@ -82,11 +82,12 @@ impl<'j> Job<'j> {
             )?;
         }
         let mut obstacles = self.survey.meetings(&plan.findings);
-        let mut unchanged = input.ensure_unchanged();
         if !self.survey.still_holds(&file.path, &input) {
-            unchanged = Err(anyhow!("the input changed while the batch ran"));
+            obstacles.push(Diagnostic::about_file(
+                Level::Error,
+                "the input changed while the batch ran",
+            ));
         }
-        obstacles.extend(unchanged.err().map(|error| Diagnostic::about_file(Level::Error, error)));
         let patch = match &plan.outcome {
             Ok(patch) if obstacles.is_empty() => patch,
             _ => {
@@ -114,9 +115,11 @@ impl<'j> Job<'j> {
                 patch,
             )?;
         }
-        if let Some(Err(error)) =
-            file.destination.as_ref().map(|path| self.write(&input, patch, path))
-        {
+        let finished = match &file.destination {
+            Some(path) => self.write(&input, patch, path),
+            None => input.ensure_unchanged(),
+        };
+        if let Err(error) = finished {
             self.report(
                 module,
                 vec![Diagnostic::about_file(Level::Error, error)],
@@ -142,7 +145,8 @@ impl<'j> Job<'j> {
                 .with_context(|| format!("cannot create {}", parent.display()))?;
         }
         // A copy is as private as its source, and writable so that the next run can replace it.
-        write_module(input, patch, path, input.source.metadata.mode() & 0o777 | 0o200)
+        let mode = input.source.metadata.mode() & 0o777 | 0o200;
+        write_module(input, patch, path, || Output::create(path, mode))
     }
 
     fn refuse(

@@ -61,7 +61,18 @@ pub(super) fn json(
         linkage: rename.and_then(|rename| rename.subject.linkage()),
         uses: rename.map(|rename| rename.uses),
     };
-    serde_json::to_writer(&mut *out, &record)?;
+    let json = serde_json::to_string(&record)?;
+    if json.bytes().fold(true, |is_plain, byte| is_plain & (byte < 0x7F)) {
+        return writeln!(out, "{json}");
+    }
+    // JSON lets these controls stand unescaped, but a terminal would act on them.
+    for character in json.chars() {
+        if character.is_control() {
+            write!(out, "\\u{:04x}", u32::from(character))?;
+        } else {
+            write!(out, "{character}")?;
+        }
+    }
     writeln!(out)
 }
 

@@ -29,21 +29,21 @@ pub(super) fn write(
     if let Some(rule) = diagnostic.rule() {
         title = title.id(rule);
     }
-    let origin = Origin::path(Printable(module.name).to_string());
+    let path = Printable(module.name).to_string();
+    let mut shown_column = at.column;
     let mut group = match diagnostic.span() {
-        None => Group::with_title(title).element(origin),
+        None => Group::with_title(title).element(Origin::path(path)),
         Some(span) => {
             let (line, marked) = excerpt(module.text, span);
+            shown_column = line[..marked.start].chars().count() + 1;
             let label = match diagnostic {
                 Diagnostic::Finding(finding) => Some(finding.repair().to_string()),
                 _ => None,
             };
-            let snippet = Snippet::source(line)
-                .line_start(at.line)
-                .annotation(AnnotationKind::Primary.span(marked).label(label));
-            Group::with_title(title)
-                .element(origin.line(at.line).char_column(at.column))
-                .element(snippet)
+            let annotation = AnnotationKind::Primary.span(marked).label(label);
+            title.element(
+                Snippet::source(line).path(path).line_start(at.line).annotation(annotation),
+            )
         }
     };
     if let Some(help) = diagnostic.help() {
@@ -51,7 +51,12 @@ pub(super) fn write(
     }
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
     // The excerpt is short already, and the renderer is not to cut it again.
-    writeln!(out, "{}\n", renderer.term_width(1 << 16).render(&[group]))
+    let mut text = renderer.term_width(1 << 16).render(&[group]);
+    if shown_column != at.column {
+        // The renderer counts within the excerpt.
+        text = text.replacen(&format!(":{shown_column}\n"), &format!(":{}\n", at.column), 1);
+    }
+    writeln!(out, "{text}\n")
 }
 
 /// The printable text around `span` within its first line, and where `span` lies in that.

@@ -11,7 +11,7 @@ use ptxfix_rewrite::Patch;
 use tempfile::TempPath;
 
 use crate::input::{Input, STDIN, display_name};
-use crate::output::{DEFAULT_MODE, write_module, write_pieces};
+use crate::output::{DEFAULT_MODE, Output, write_module, write_pieces};
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
@@ -39,7 +39,7 @@ impl Handover {
         match patch {
             None if !is_stream => return Ok(()),
             Some(patch) if !is_stream && (in_place || is_compilers_own(path, input)) => {
-                return write_module(input, patch, path, DEFAULT_MODE);
+                return write_module(input, patch, path, || Output::create(path, DEFAULT_MODE));
             }
             _ => {}
         }

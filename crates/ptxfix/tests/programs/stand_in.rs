@@ -1,0 +1,228 @@
+//! `ptxfix-ptxas`, first with a script in the place of ptxas, and then inside real compilers.
+
+use std::fs;
+
+use testkit::cubin;
+use testkit::inputs::HEADER;
+use testkit::tools::{self, CUDA_12, CUDA_13};
+
+use crate::{Sandbox, ambiguous, kernel};
+
+/// Prints its arguments, and then each of them that can be read.
+const ECHO: &str = r#"printf '[%s]' "$@"; for word; do if [ "$word" = - ] || [ -f "$word" ]; then cat -- "$word"; fi; done"#;
+
+fn function(name: &str) -> String {
+    format!("{HEADER}.func {name}() {{ ret; }}\n")
+}
+
+fn with_ptxas(script: &str, files: &[(&str, String)]) -> Sandbox {
+    let sandbox = Sandbox::with(files);
+    // Another process writes it, or a child of this one could inherit it open and keep it from running.
+    sandbox.write("script", format!("#!/bin/sh\n{script}\n"));
+    sandbox.ok("install script ../bin/ptxas");
+    sandbox
+}
+
+#[test]
+fn sound_input_and_strangers_pass_through() {
+    let sandbox = with_ptxas(
+        ECHO,
+        &[
+            ("a.s", kernel("k")),
+            ("b", "not PTX".to_owned()),
+            ("out", function("a.b")),
+            ("options", "-O3 a.s".to_owned()),
+        ],
+    );
+    for arguments in [
+        "--version",
+        "",
+        "--new=1 -O3 --other 2 a.s b missing -e k",
+        "-o out -optf options",
+        "-ias text",
+        "- < a.s",
+        "- < b",
+    ] {
+        let (direct, through) = (
+            sandbox.ok(&format!("ptxas {arguments}")),
+            sandbox.ok(&format!("ptxfix-ptxas {arguments}")),
+        );
+        assert_eq!((through.out, through.err), (direct.out, direct.err));
+    }
+}
+
+#[test]
+fn only_a_temporary_file_is_replaced_unasked() {
+    let sandbox =
+        with_ptxas(ECHO, &[("../tmp/a", function("a.b") + "\0"), ("mine.ptx", function("a.b"))]);
+    let ran = sandbox.ok("ptxfix-ptxas ../tmp/a");
+    assert_eq!(
+        (ran.out, ran.err, sandbox.read("../tmp/a")),
+        (format!("[../tmp/a]{}", function("a_$_b")), String::new(), function("a_$_b"))
+    );
+
+    for script in [
+        "ptxfix-ptxas mine.ptx",
+        "ln -s $PWD/mine.ptx ../tmp/link; ptxfix-ptxas ../tmp/link; rm ../tmp/link",
+    ] {
+        let ran = sandbox.ok(script);
+        assert!(
+            ran.out.ends_with(&function("a_$_b")) && ran.err.contains("ptxas gets a repaired copy"),
+            "{ran:?}"
+        );
+        assert_eq!(sandbox.ok("cat mine.ptx; ls -A ../tmp").out, function("a.b") + "a\n");
+    }
+    assert_eq!(
+        sandbox.ok("PTXFIX_FLAGS='--in-place --scheme julia' ptxfix-ptxas mine.ptx").err,
+        ""
+    );
+    assert_eq!(sandbox.read("mine.ptx"), function("a_b"));
+}
+
+#[test]
+fn inputs_are_found_wherever_ptxas_takes_them() {
+    let files = [
+        ("a b", function("a.b")),
+        ("outer", "-O3\r\n--options-file=inner,empty".to_owned()),
+        ("inner", "\"a b\" a\\ b".to_owned()),
+        ("empty", String::new()),
+    ];
+    let sandbox = with_ptxas(ECHO, &files);
+    for (arguments, count) in [
+        ("'a b' ./'a b'", 2),
+        ("- < 'a b'", 1),
+        ("<(cat 'a b')", 1),
+        ("-ias \"$(cat 'a b')\"", 1),
+        ("--input-as-string=\"$(cat 'a b')\"", 1),
+        ("-optf outer", 2),
+    ] {
+        let out = sandbox.ok(&format!("ptxfix-ptxas {arguments}")).out;
+        assert_eq!(
+            (out.matches(".func a_$_b()").count(), out.matches("a.b").count()),
+            (count, 0),
+            "{arguments}: {out}"
+        );
+    }
+    sandbox.ok("echo -optf loop > loop; ptxfix-ptxas -optf loop");
+}
+
+#[test]
+fn what_the_host_looks_up_is_not_renamed_unasked() {
+    let files = [
+        ("../tmp/f", function("a.b")),
+        ("../tmp/k", kernel("k.x")),
+        ("../tmp/v", format!("{HEADER}.const .u32 v.x;")),
+        ("../tmp/bad", ambiguous()),
+    ];
+    let sandbox = with_ptxas(ECHO, &files);
+    sandbox.fails("ptxfix-ptxas ../tmp/f ../tmp/k", "rename `k.x` in the source");
+    sandbox.fails("PTXFIX_FLAGS=-q ptxfix-ptxas ../tmp/v", "rename `v.x` in the source");
+    sandbox.fails("PTXFIX_FLAGS=--rename-host-symbols ptxfix-ptxas ../tmp/bad", "`64`");
+    sandbox
+        .fails("PTXFIX_FLAGS=--check ptxfix-ptxas ../tmp/f", "PTXFIX_FLAGS: unexpected argument");
+    assert_eq!(sandbox.read("../tmp/f"), function("a.b"));
+
+    let out =
+        sandbox.ok("PTXFIX_FLAGS='--rename k.x=mine' ptxfix-ptxas -e other,k.x - < ../tmp/k").out;
+    assert_eq!(out, format!("[-e][other,mine][-]{}", kernel("mine")));
+    let out = sandbox
+        .ok("PTXFIX_FLAGS='--rename-host-symbols --map map.json' ptxfix-ptxas --entry=k.x ../tmp/k")
+        .out;
+    assert!(
+        out.starts_with("[--entry=k_$_x][../tmp/k]") && sandbox.read("map.json").contains("k_$_x"),
+        "{out}"
+    );
+}
+
+#[test]
+fn status_signals_and_messages_pass_through() {
+    let sandbox = with_ptxas(
+        r#"echo "ptxas $1, line 4" >&2; eval "$END""#,
+        &[("sound.ptx", kernel("k")), ("mine.ptx", function("a.b"))],
+    );
+    for file in ["sound.ptx", "mine.ptx"] {
+        assert_eq!(
+            sandbox.exits(255, &format!("END='exit 255' PTXFIX_FLAGS=-q ptxfix-ptxas {file}")).err,
+            format!("ptxas {file}, line 4\n")
+        );
+        let status = tools::run(
+            &mut sandbox
+                .command(&format!("ulimit -c 0; END='kill -SEGV $$' exec ptxfix-ptxas {file}")),
+            b"",
+        )
+        .status;
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&status), Some(11));
+    }
+    // A signal for the stand-in reaches ptxas, and the copy is removed.
+    sandbox.exits(143, "END='kill $PPID; exec sleep 60' ptxfix-ptxas mine.ptx; exit");
+    assert_eq!(sandbox.ok("ls -A ../tmp").out, "");
+}
+
+#[test]
+fn it_never_runs_itself() {
+    let sandbox = with_ptxas(ECHO, &[("wrapper", "#!/bin/sh\nexec \"$OWN\" \"$@\"\n".to_owned())]);
+    let set_up = "export OWN=$(type -P ptxfix-ptxas); mkdir -p link copy script.d; ln -sf $OWN link/ptxas; cp $OWN copy/ptxas; install wrapper script.d/ptxas;";
+    assert_eq!(
+        sandbox
+            .ok(&format!("{set_up} PATH=$PWD/link:$PWD/copy:$PWD/script.d:$PATH ptxas --version"))
+            .out,
+        "[--version]"
+    );
+    sandbox.fails(
+        &format!("{set_up} PATH=$PWD/link:$PWD/copy:$PWD/script.d ptxas --version"),
+        "set PTXFIX_PTXAS",
+    );
+    sandbox.fails(&format!("{set_up} PTXFIX_PTXAS=link/ptxas ptxfix-ptxas"), "leads back");
+    sandbox.fails(&format!("{set_up} PTXFIX_PTXAS=script.d/ptxas ptxfix-ptxas"), "leads back");
+    sandbox.fails("PTXFIX_PTXAS=missing ptxfix-ptxas", "no program");
+    assert_eq!(sandbox.ok("PTXFIX_PTXAS=echo ptxfix-ptxas chosen").out, "chosen\n");
+}
+
+#[test]
+fn clang_builds_with_debug_info_only_through_the_stand_in() {
+    let (Some(_), Some(ptxas)) = (tools::on_path("clang-19"), CUDA_12.program("ptxas")) else {
+        return;
+    };
+    let sandbox = Sandbox::with(&[(
+        "k.cu",
+        "extern \"C\" __attribute__((global)) void k(const char** out) { *out = __func__; }",
+    )]);
+    sandbox.install("ptxas", &ptxas);
+    let build = |ptxas: &str| {
+        format!(
+            "clang-19 -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_75 --cuda-feature=+ptx70 -g -O0 -fgpu-rdc \
+         -c k.cu -o k.cubin --ptxas-path=$(type -P {ptxas})"
+        )
+    };
+    assert!(sandbox.exits(1, &build("ptxas")).err.contains("Parsing error near '.k'"));
+    sandbox.ok(&build("ptxfix-ptxas"));
+    assert!(cubin::symbols(&fs::read(sandbox.path("k.cubin")).unwrap()).contains(&"k".to_owned()));
+}
+
+#[test]
+fn nvcc_embeds_the_repaired_module() {
+    let Some(nvcc) = CUDA_13.program("nvcc") else { return };
+    let source = "__device__ int param0 = 7; __device__ __noinline__ int twice(int x) { return 2 * x + param0; } __global__ void k(int* p) { *p = twice(*p); }";
+    let sandbox = Sandbox::with(&[
+        ("k.cu", source),
+        ("reserved.cu", "extern \"C\" __global__ void inlined_at() {}"),
+    ]);
+    sandbox.install("nvcc", &nvcc);
+    let set_up = format!(
+        "CUDA='{}'\n{}",
+        CUDA_13.bin().parent().unwrap().display(),
+        crate::docs::example("integrations.md", "cp -rs")
+    );
+    sandbox.ok(&set_up.replace("-c k.cu", "-rdc=true -c k.cu"));
+    let embedded = sandbox.ok("cuda/bin/cuobjdump -ptx k.o").out;
+    assert!(
+        embedded.contains(".param .b32 param01;") && embedded.contains(".u32 param0 = 7"),
+        "{embedded}"
+    );
+
+    let ran = sandbox.run(&format!(
+        "PTXFIX_PTXAS='{}' cuda/bin/nvcc -c reserved.cu",
+        CUDA_13.bin().join("ptxas").display()
+    ));
+    assert!(ran.status != 0 && ran.err.contains("rename `inlined_at` in the source"), "{ran:?}");
+}
