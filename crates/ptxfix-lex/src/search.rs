@@ -5,6 +5,8 @@ mod operands;
 mod scopes;
 mod term;
 
+use foldhash::HashSet;
+
 use self::instruction::Statement;
 use self::scopes::{Binding, Scopes};
 use crate::chunk::{Chunk, Site, SiteKind};
@@ -19,8 +21,8 @@ pub(crate) struct Search<'s> {
     is_watched: Vec<bool>,
     watches_any: bool,
     has_ranges: bool,
-    /// Whether any name looks like the registers and numbers that most operands are.
-    knows_routine_names: bool,
+    /// How each watched routine name starts. Most operands are routine, and none of these.
+    routine_starts: HashSet<&'s [u8]>,
     /// The most punctuation marks in any one name, and so the most that a use can span.
     punctuation: usize,
 }
@@ -32,7 +34,13 @@ impl<'s> Search<'s> {
         watched: impl IntoIterator<Item = NameId>,
     ) -> Search<'s> {
         let mut is_watched = vec![false; names.count()];
-        watched.into_iter().for_each(|id| is_watched[id.index()] = true);
+        let mut routine_starts = HashSet::default();
+        for id in watched {
+            is_watched[id.index()] = true;
+            if names[id].reading == Reading::Full {
+                routine_starts.insert(&names[id].spelling[..names[id].spelling.len().min(2)]);
+            }
+        }
         let (mut has_ranges, mut punctuation) = (false, 0);
         for (_, name) in names.iter() {
             has_ranges |= name.range.is_some();
@@ -45,9 +53,18 @@ impl<'s> Search<'s> {
             is_watched,
             watches_any,
             has_ranges,
-            knows_routine_names: names.iter().any(|(_, name)| name.reading == Reading::Full),
+            routine_starts,
             punctuation: punctuation.min(MAX_PUNCTUATION),
         }
+    }
+
+    /// Whether the routine word that `input` starts with could be the start of a watched name.
+    fn may_be_watched(&self, input: &[u8]) -> bool {
+        let starts = &self.routine_starts;
+        !starts.is_empty()
+            && [1, 2]
+                .iter()
+                .any(|&len| input.get(..len).is_some_and(|start| starts.contains(start)))
     }
 
     pub(crate) fn in_chunk(&self, chunk: &Chunk) -> Vec<Occurrence> {

@@ -1,13 +1,18 @@
 //! What a rule gets, and what it returns.
 
 use ptxfix_lex::spelling::is_name_byte;
-use ptxfix_lex::{InnerSet, NameId, Occurrence, Outline, Span};
+use ptxfix_lex::{InnerSet, Name, NameId, Names, Occurrence, Outline, Span};
 
 use crate::{Concern, Reason};
 
 /// A rule's logic. Rules only return data: they allocate no name and change no text.
 pub(crate) trait Check {
-    /// The faults that declarations and directives show.
+    /// What has to be renamed of one declared name.
+    fn in_name(&self, _name: &Name, _names: &Names) -> Option<Renaming> {
+        None
+    }
+
+    /// The faults that directives show.
     fn in_outline(&self, _outline: &Outline) -> Vec<Fault> {
         Vec::new()
     }
@@ -23,18 +28,18 @@ pub(crate) trait Check {
     }
 }
 
+/// Which declarations of one spelling need a new name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Renaming {
+    pub symbol: bool,
+    pub inner: InnerSet,
+    pub sharing: Sharing,
+}
+
 /// Some text, and what it becomes.
 pub(crate) type TextEdit = (Span, Vec<u8>);
 
 pub(crate) enum Fault {
-    /// The module symbol of this name needs a new one.
-    RenameSymbol(NameId),
-    /// So do the inner declarations of these kinds.
-    RenameInner {
-        name: NameId,
-        kinds: InnerSet,
-        sharing: Sharing,
-    },
     /// These uses of `old` mean `target`.
     Rebind {
         old: Vec<u8>,

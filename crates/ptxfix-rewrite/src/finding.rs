@@ -1,5 +1,7 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use ptxfix_lex::{Inner, Kind, Linkage, Space, Symbol};
 
@@ -7,21 +9,21 @@ use crate::{Printable, Rule};
 
 /// One fault and its repair. All the places of one name make one finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct Finding<'a> {
     /// The rule that found it, or none for a sound name given to [`Options::rename`](crate::Options::rename).
     pub rule: Option<Rule>,
     /// Its first place in the input.
     pub span: Range<usize>,
     /// What the repair does.
-    pub change: Change,
+    pub change: Change<'a>,
 }
 
 /// What a repair does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Change {
+pub enum Change<'a> {
     /// A name is spelled anew.
-    Rename(Rename),
+    Rename(Rename<'a>),
     /// Other text is changed.
     Text {
         /// What is wrong with it.
@@ -33,11 +35,11 @@ pub enum Change {
 
 /// A name and its new spelling.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rename {
+pub struct Rename<'a> {
     /// The name in the input, without quotes. It need not be UTF-8.
-    pub old: Vec<u8>,
+    pub old: Cow<'a, [u8]>,
     /// The name in the output.
-    pub new: String,
+    pub new: Arc<str>,
     /// What it names.
     pub subject: Subject,
     /// How often it is used, not counting declarations and comments.
@@ -86,14 +88,14 @@ impl Subject {
     }
 }
 
-impl Finding {
+impl<'a> Finding<'a> {
     /// The rule's name, or `rename`.
     pub fn label(&self) -> &'static str {
         self.rule.map_or("rename", Rule::name)
     }
 
     /// The rename, if this finding renames a module symbol.
-    pub fn renamed_symbol(&self) -> Option<(&Rename, Symbol)> {
+    pub fn renamed_symbol(&self) -> Option<(&Rename<'a>, Symbol)> {
         match &self.change {
             Change::Rename(rename @ Rename { subject: Subject::Symbol(symbol), .. }) => {
                 Some((rename, *symbol))
@@ -139,7 +141,7 @@ impl Finding {
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for Finding<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}; {}", self.problem(), self.repair())
     }

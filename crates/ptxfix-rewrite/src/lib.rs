@@ -9,7 +9,7 @@
 //! let repaired = repair(b".version 7.0 .entry kern.el() { ret; }", &options)?;
 //!
 //! assert_eq!(*repaired.text, *b".version 7.0 .entry kern_$_el() { ret; }");
-//! assert_eq!(repaired.renames().next().unwrap().new, "kern_$_el");
+//! assert_eq!(&*repaired.renames().next().unwrap().new, "kern_$_el");
 //! assert_eq!(*new_name(b"kern.el", &options), *b"kern_$_el");
 //! # Ok::<(), ptxfix_rewrite::Error>(())
 //! ```

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Arc;
 
 use ptxfix_lex::Span;
 
@@ -20,7 +21,7 @@ pub(crate) struct Edit {
 pub struct Patch<'a> {
     text: &'a [u8],
     pub(crate) edits: Vec<Edit>,
-    replacements: Vec<Vec<u8>>,
+    replacements: Vec<Arc<[u8]>>,
 }
 
 impl<'a> Patch<'a> {
@@ -28,13 +29,13 @@ impl<'a> Patch<'a> {
     pub(crate) fn new(
         text: &'a [u8],
         mut edits: Vec<Edit>,
-        replacements: Vec<Vec<u8>>,
+        replacements: Vec<Arc<[u8]>>,
     ) -> Patch<'a> {
         edits.sort_by_key(|edit| (edit.old.start, Reverse(edit.old.end)));
         let mut end = 0;
         edits.retain(|edit| {
             let is_kept =
-                end <= edit.old.start && text[edit.old.range()] != replacements[edit.new as usize];
+                end <= edit.old.start && text[edit.old.range()] != *replacements[edit.new as usize];
             if is_kept {
                 end = edit.old.end;
             }
@@ -50,9 +51,7 @@ impl<'a> Patch<'a> {
 
     /// Each range of the input that changes and what it becomes, in order.
     pub fn edits(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
-        self.edits
-            .iter()
-            .map(|edit| (edit.old.range(), self.replacements[edit.new as usize].as_slice()))
+        self.edits.iter().map(|edit| (edit.old.range(), &*self.replacements[edit.new as usize]))
     }
 
     /// The repaired text in pieces, to be written out without a copy of the whole.

@@ -29,7 +29,7 @@ use crate::{Finding, Options, Patch, Refusal, Rule, Warning, admit, builtins, ru
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan<'a> {
     /// What there is to repair, in the order of the text.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Finding<'a>>,
     /// What a person should know of, in the order of the text.
     pub warnings: Vec<Warning>,
     /// The edits, or else the reasons, at least one, why there can be none.
@@ -94,7 +94,7 @@ fn try_plan<'a>(
     }
 
     let mut faults = ask_rules(options, |rule| rules::check(rule).in_outline(&outline));
-    let mut renames = Renames::requested(&outline, options, &faults);
+    let mut renames = Renames::requested(&outline, options);
     let watched_by_rules =
         options.rules.iter().flat_map(|&rule| rules::check(rule).watched(&outline));
     let watched: Vec<NameId> = renames.names().chain(watched_by_rules).collect();

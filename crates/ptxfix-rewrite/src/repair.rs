@@ -12,14 +12,14 @@ pub struct Repaired<'a> {
     /// The text, borrowed if nothing changed.
     pub text: Cow<'a, [u8]>,
     /// What was changed, in the order of the input.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Finding<'a>>,
     /// What a person should know of.
     pub warnings: Vec<Warning>,
 }
 
-impl Repaired<'_> {
+impl<'a> Repaired<'a> {
     /// The module symbols that have a new name.
-    pub fn renames(&self) -> impl Iterator<Item = &Rename> {
+    pub fn renames(&self) -> impl Iterator<Item = &Rename<'a>> {
         self.findings.iter().filter_map(Finding::renamed_symbol).map(|(rename, _)| rename)
     }
 }

@@ -36,7 +36,7 @@ impl Entry {
             Entry {
                 file: file.clone(),
                 old,
-                new: rename.new.clone(),
+                new: rename.new.to_string(),
                 kind: rename.subject.kind().to_owned(),
                 linkage: rename.subject.linkage().unwrap_or_default().to_owned(),
                 file_bytes: file_bytes.clone(),

@@ -22,12 +22,12 @@ impl Notes {
         let mut notes = Notes::default();
         for (rename, symbol) in findings.iter().filter_map(Finding::renamed_symbol) {
             if options.chosen_name(&rename.old).is_some() {
-                notes.matched.insert(rename.old.clone());
+                notes.matched.insert(rename.old.to_vec());
             }
             if symbol.kind == Kind::Kernel {
                 notes.kernels += 1;
                 if notes.kernels <= KERNELS_SHOWN {
-                    notes.first_kernels.push((rename.old.clone(), rename.new.clone()));
+                    notes.first_kernels.push((rename.old.to_vec(), rename.new.to_string()));
                 }
             } else if symbol.is_host_addressable() {
                 notes.variables += 1;

@@ -1,7 +1,7 @@
 //! What has to hold for any input at all. The property tests and the fuzz targets both call this.
 
 use ptxfix_lex::{Name, Occurrence, Outline, Reading, Role, Serial, Workers};
-use ptxfix_rewrite::{Options, Plan, Rule, Scheme};
+use ptxfix_rewrite::{Finding, Options, Plan, Refusal, Rule, Scheme, Warning};
 
 /// Cuts the text wherever it can, into chunks of about this many bytes.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +63,9 @@ fn uses(outline: &Outline, is_watched: impl Fn(&Name) -> bool) -> Vec<(String, O
 /// The repaired text, unless it is refused. Panics if the reading or the chunks make any
 /// difference, or if a line end is lost.
 pub fn check_repair(text: &[u8], options: &Options) -> Option<Vec<u8>> {
-    let summary = |plan: Plan| {
+    fn summary(plan: Plan<'_>) -> (Vec<Finding<'_>>, Vec<Warning>, Result<Vec<u8>, Vec<Refusal>>) {
         (plan.findings, plan.warnings, plan.outcome.map(|patch| patch.apply().into_owned()))
-    };
+    }
     let full = summary(Plan::with_reading(text, options, Reading::Full, &Serial));
     for (reading, chunk_len) in
         [(Reading::Quick, usize::MAX), (Reading::Quick, 7), (Reading::Careful, 211)]

@@ -63,10 +63,11 @@ impl<'r> Reader<'r> {
 
     /// `run` is the [`first_run`] of `input`.
     fn longest_name_from(&mut self, run: &'r [u8], input: &'r [u8], role: Role) -> Option<Use> {
-        if !self.search.knows_routine_names
-            && self.search.punctuation == 0
-            && !run.starts_with(b"\"")
+        let is_whole = self.search.punctuation == 0 && !run.starts_with(b"\"");
+        if is_whole
             && is_routine(run)
+            && !role.is_debug_data()
+            && !self.search.may_be_watched(input)
         {
             return None;
         }

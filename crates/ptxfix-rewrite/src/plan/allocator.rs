@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use hashbrown::HashTable;
@@ -22,7 +23,7 @@ pub(super) struct Taken<'p> {
 
 /// A name that has been compared with those of the module, but not with other new ones.
 pub(super) struct Candidate {
-    pub name: String,
+    pub name: Arc<str>,
     hash: u64,
     is_declared: bool,
     is_dangling: bool,
@@ -54,7 +55,7 @@ impl<'p> Taken<'p> {
     pub(super) fn candidate(&self, name: String) -> Candidate {
         let key = Key::plain(name.as_bytes());
         // A symbol that the user has renamed leaves its name free, so that two can be swapped.
-        let is_vacated = || self.options.chosen_name(key.spelling).is_some_and(|new| new != name);
+        let is_vacated = || self.options.chosen_name(key.spelling).is_some_and(|new| *new != *name);
         Candidate {
             hash: key.hash(),
             is_declared: self
@@ -63,7 +64,7 @@ impl<'p> Taken<'p> {
                 .is_some_and(|id| !self.names[id].inner.is_empty() || !is_vacated()),
             is_dangling: self.dangling.contains(key.spelling),
             is_routine: is_routine(key.spelling),
-            name,
+            name: name.as_str().into(),
         }
     }
 }
@@ -85,7 +86,7 @@ pub(super) struct Allocator<'p> {
 /// The new names.
 #[derive(Default)]
 pub(super) struct Given {
-    pub names: Vec<String>,
+    pub names: Vec<Arc<str>>,
     /// Those that no other declaration may get, with their hashes.
     claimed: HashTable<(u64, NewName)>,
 }
@@ -99,7 +100,7 @@ impl Given {
     }
 
     /// Lists `name` and claims nothing.
-    pub(super) fn add(&mut self, name: String) -> NewName {
+    pub(super) fn add(&mut self, name: Arc<str>) -> NewName {
         self.names.push(name);
         self.names.len() as NewName - 1
     }
@@ -125,7 +126,7 @@ impl<'p> Allocator<'p> {
         &mut self,
         candidate: Candidate,
         range: Option<u32>,
-    ) -> Result<NewName, String> {
+    ) -> Result<NewName, Arc<str>> {
         let Candidate { name, hash, is_declared, is_routine, .. } = candidate;
         let bytes = name.as_bytes();
         self.has_tried_routine_name |= is_routine;
@@ -191,7 +192,7 @@ impl<'p> Allocator<'p> {
         &mut self,
         candidate: Candidate,
         range: Option<u32>,
-    ) -> Result<NewName, String> {
+    ) -> Result<NewName, Arc<str>> {
         if candidate.is_dangling { Err(candidate.name) } else { self.claim(candidate, range) }
     }
 

@@ -1,5 +1,7 @@
 //! Gathers the findings, the edits, the warnings and the refusals of one plan.
 
+use std::sync::Arc;
+
 use ptxfix_lex::{Outline, Span};
 
 use super::Plan;
@@ -14,7 +16,7 @@ use crate::{Change, Finding, Patch, Refusal, Rename, Rule, Subject, Warning};
 #[derive(Default)]
 pub(super) struct Draft {
     /// Each with its edits.
-    findings: Vec<(Finding, Vec<TextEdit>)>,
+    findings: Vec<(Finding<'static>, Vec<TextEdit>)>,
     warnings: Vec<Warning>,
     refusals: Vec<Refusal>,
 }
@@ -29,7 +31,6 @@ impl Draft {
         fault: Fault,
     ) {
         let (span, change, edits) = match fault {
-            Fault::RenameSymbol(_) | Fault::RenameInner { .. } => return,
             Fault::Warn(span, concern) => {
                 return self.warnings.push(Warning {
                     rule: Some(rule),
@@ -59,7 +60,7 @@ impl Draft {
                 (
                     uses[0],
                     Change::Rename(Rename {
-                        old,
+                        old: old.into(),
                         new,
                         subject: Subject::Reference,
                         uses: uses.len(),
@@ -74,26 +75,25 @@ impl Draft {
     /// The spellings that rules took to be undeclared.
     pub(super) fn rebound_names(&self) -> impl Iterator<Item = &[u8]> {
         self.findings.iter().filter_map(|(finding, _)| match &finding.change {
-            Change::Rename(rename) => Some(rename.old.as_slice()),
+            Change::Rename(rename) => Some(&*rename.old),
             Change::Text { .. } => None,
         })
     }
 
-    pub(super) fn finish(
+    pub(super) fn finish<'a>(
         mut self,
-        text: &[u8],
-        spread: Spread,
-        new_names: Vec<String>,
-    ) -> Plan<'_> {
+        text: &'a [u8],
+        spread: Spread<'a>,
+        new_names: Vec<Arc<str>>,
+    ) -> Plan<'a> {
         let Spread { mut findings, mut edits, rewrites, warnings, refusals } = spread;
         self.warnings.extend(warnings);
         self.refusals.extend(refusals);
 
-        let mut replacements: Vec<Vec<u8>> =
-            new_names.into_iter().map(String::into_bytes).collect();
+        let mut replacements: Vec<Arc<[u8]>> = new_names.into_iter().map(Arc::from).collect();
         let mut add_edit = |old: Span, new: Vec<u8>, finding: u32| {
             edits.push(Edit { old, new: replacements.len() as u32, finding });
-            replacements.push(new);
+            replacements.push(new.into());
         };
         rewrites.into_iter().for_each(|(old, new, finding)| add_edit(old, new, finding));
         for (finding, edits) in self.findings {
@@ -124,13 +124,13 @@ fn spell(
     allocator: &mut Allocator,
     target: Target,
     old: &[u8],
-) -> Option<String> {
+) -> Option<Arc<str>> {
     let new = match (target, renames.new_name(target)) {
         (_, Some(new)) => new,
         (Target::Nothing, _) => allocator.fresh(old),
         (Target::Symbol(id) | Target::Inner(id, _), _) => {
             let name = &outline.names[id];
-            return name.is_legal.then(|| String::from_utf8_lossy(&name.spelling).into_owned());
+            return name.is_legal.then(|| String::from_utf8_lossy(&name.spelling).into());
         }
     };
     Some(allocator.given.names[new as usize].clone())

@@ -3,8 +3,8 @@
 use ptxfix_lex::{InnerSet, Name, NameId, Outline, Workers};
 
 use super::allocator::{Allocator, Candidate, NewName, Taken};
-use crate::fault::{Fault, Sharing, Target};
-use crate::{Options, Reason, Rule};
+use crate::fault::{Check, Sharing, Target};
+use crate::{Options, Reason, Rule, rules};
 
 /// The new name of one module symbol, or of the inner declarations of one spelling.
 pub(super) struct Entry {
@@ -32,48 +32,51 @@ pub(super) struct Renames {
 }
 
 impl Renames {
-    /// What the rules and the user want renamed, as yet without new names.
-    pub(super) fn requested(
-        outline: &Outline,
-        options: &Options,
-        faults: &[(Rule, Fault)],
-    ) -> Renames {
+    /// What the rules and the user want renamed, in order of declaration, as yet without new names.
+    pub(super) fn requested(outline: &Outline, options: &Options) -> Renames {
+        let checks: Vec<(Rule, &dyn Check)> =
+            options.rules.iter().map(|&rule| (rule, rules::check(rule))).collect();
         let mut renames = Renames::default();
-        let is_chosen = |name: NameId| chosen_name(outline, options, name).is_some();
-        for (rule, fault) in faults {
-            match *fault {
-                Fault::RenameSymbol(name) => {
-                    renames.request(name, Some(*rule), InnerSet::EMPTY, Sharing::Same)
+        for (id, name) in outline.names.iter() {
+            let is_chosen = chosen_name(outline, options, id).is_some();
+            let entry = |rule, kinds, sharing| Entry {
+                name: id,
+                rule,
+                kinds,
+                sharing,
+                new: 0,
+                obstacle: None,
+            };
+            let (mut symbol, mut inner): (Option<Entry>, Option<Entry>) = (None, None);
+            for &(rule, check) in &checks {
+                let Some(wanted) = check.in_name(name, &outline.names) else { continue };
+                if wanted.symbol && name.symbol.is_some() {
+                    symbol.get_or_insert(entry(Some(rule), InnerSet::EMPTY, Sharing::Same));
                 }
-                // The symbol moves away, so there is nothing left to hide.
-                Fault::RenameInner { name, sharing: Sharing::Apart, .. } if is_chosen(name) => {}
-                Fault::RenameInner { name, kinds, sharing } => {
-                    renames.request(name, Some(*rule), kinds, sharing)
+                // If the user moves the symbol away, there is nothing left to keep apart from.
+                if !(wanted.inner.is_empty() || is_chosen && wanted.sharing == Sharing::Apart) {
+                    let inner =
+                        inner.get_or_insert(entry(Some(rule), wanted.inner, wanted.sharing));
+                    (inner.kinds, inner.sharing) =
+                        (inner.kinds | wanted.inner, inner.sharing.max(wanted.sharing));
                 }
-                _ => {}
             }
-        }
-        for name in options
-            .renames()
-            .filter_map(|(old, _)| outline.names.find(old))
-            .filter(|&name| is_chosen(name))
-        {
-            renames.request(name, None, InnerSet::EMPTY, Sharing::Same);
+            let symbol = symbol.or(is_chosen.then(|| entry(None, InnerSet::EMPTY, Sharing::Same)));
+            if symbol.is_some() || inner.is_some() {
+                let slots = Slots {
+                    symbol: symbol.map(|entry| renames.add(entry)),
+                    inner: inner.map(|entry| renames.add(entry)),
+                };
+                renames.slots.resize(id.index(), Slots::default());
+                renames.slots.push(slots);
+            }
         }
         renames
     }
 
-    fn request(&mut self, name: NameId, rule: Option<Rule>, kinds: InnerSet, sharing: Sharing) {
-        self.slots.resize(self.slots.len().max(name.index() + 1), Slots::default());
-        let slots = &mut self.slots[name.index()];
-        let slot = if kinds.is_empty() { &mut slots.symbol } else { &mut slots.inner };
-        if let Some(index) = *slot {
-            let entry = &mut self.entries[index as usize];
-            (entry.kinds, entry.sharing) = (entry.kinds | kinds, entry.sharing.max(sharing));
-        } else {
-            *slot = Some(self.entries.len() as u32);
-            self.entries.push(Entry { name, rule, kinds, sharing, new: 0, obstacle: None });
-        }
+    fn add(&mut self, entry: Entry) -> u32 {
+        self.entries.push(entry);
+        self.entries.len() as u32 - 1
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = NameId> {
@@ -105,23 +108,20 @@ impl Renames {
         taken: &'p Taken<'p>,
         workers: &impl Workers,
     ) -> Allocator<'p> {
-        let order: Vec<u32> =
-            self.slots.iter().flat_map(|slots| [slots.symbol, slots.inner]).flatten().collect();
-        let wishes = workers.map_small(outline.text.len(), &order, |&index| {
-            let Entry { name: id, kinds, .. } = self.entries[index as usize];
-            let name = &outline.names[id];
-            match chosen_name(outline, options, id).filter(|_| kinds.is_empty()) {
-                Some(chosen) => (index as usize, true, taken.candidate(chosen.to_owned())),
+        let wishes = workers.map_small(outline.text.len(), &self.entries, |entry| {
+            let name = &outline.names[entry.name];
+            match chosen_name(outline, options, entry.name).filter(|_| entry.kinds.is_empty()) {
+                Some(chosen) => (true, taken.candidate(chosen.to_owned())),
                 None => {
-                    let is_fixed =
-                        kinds.is_empty() && name.symbol.is_some_and(|symbol| symbol.is_linkable());
-                    (index as usize, is_fixed, taken.first_choice(&name.spelling))
+                    let is_fixed = entry.kinds.is_empty()
+                        && name.symbol.is_some_and(|symbol| symbol.is_linkable());
+                    (is_fixed, taken.first_choice(&name.spelling))
                 }
             }
         });
-        let mut allocator = Allocator::new(taken, order.len());
-        let mut free: Vec<(usize, Candidate)> = Vec::with_capacity(order.len());
-        for (index, is_fixed, candidate) in wishes {
+        let mut allocator = Allocator::new(taken, self.entries.len());
+        let mut free: Vec<(usize, Candidate)> = Vec::with_capacity(self.entries.len());
+        for (index, (is_fixed, candidate)) in wishes.enumerate() {
             if is_fixed {
                 let entry = &mut self.entries[index];
                 (entry.new, entry.obstacle) =
@@ -162,7 +162,7 @@ fn place_exactly(
     }
     let is_unlinkable = name.range.is_some()
         && (candidate.name.ends_with(|last: char| last.is_ascii_digit())
-            || taken.first_choice(&[old, b"0"].concat()).name != format!("{}0", candidate.name));
+            || *taken.first_choice(&[old, b"0"].concat()).name != format!("{}0", candidate.name));
     if is_unlinkable {
         return (
             allocator.given.add(candidate.name),
@@ -173,7 +173,7 @@ fn place_exactly(
         Ok(new) => (new, None),
         Err(new) => (
             allocator.given.add(new.clone()),
-            Some(Box::new(Reason::Taken { old: old.to_vec(), new })),
+            Some(Box::new(Reason::Taken { old: old.to_vec(), new: new.to_string() })),
         ),
     }
 }

@@ -1,5 +1,7 @@
 //! Carries the rename map to every occurrence.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use ptxfix_lex::{Inner, InnerSet, Occurrence, Outline, Role, Span, Workers, spelling};
 
@@ -10,9 +12,9 @@ use crate::patch::Edit;
 use crate::{Change, Concern, Finding, Reason, Refusal, Rename, Subject, Warning, builtins};
 
 #[derive(Default)]
-pub(super) struct Spread {
+pub(super) struct Spread<'a> {
     /// One for each entry of the rename map.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Finding<'a>>,
     /// Those that put in a new name.
     pub edits: Vec<Edit>,
     /// Those that may put in more than a name, each with its finding.
@@ -38,13 +40,13 @@ struct Places {
     uses: u32,
 }
 
-pub(super) fn renames(
-    outline: &Outline,
+pub(super) fn renames<'a>(
+    outline: &Outline<'a>,
     renames: &Renames,
-    new_names: &[String],
+    new_names: &[Arc<str>],
     uses: Uses,
     workers: &impl Workers,
-) -> Spread {
+) -> Spread<'a> {
     let mut spread = Spread::default();
     if renames.entries.is_empty() {
         return spread;
@@ -88,25 +90,19 @@ pub(super) fn renames(
         );
     }
 
-    let entries: Vec<_> = renames.entries.iter().zip(places).collect();
-    spread.findings.reserve(entries.len());
-    spread.findings.extend(workers.map_small(outline.text.len(), &entries, |(entry, places)| {
+    spread.findings.reserve(places.len());
+    for (entry, places) in renames.entries.iter().zip(places) {
         let name = &outline.names[entry.name];
         let (span, inner) = places.declaration.unwrap_or_default();
         let subject = inner
             .map(Subject::Inner)
             .or(name.symbol.map(Subject::Symbol))
             .unwrap_or(Subject::Reference);
-        let (old, new) = (name.spelling.to_vec(), new_names[entry.new as usize].clone());
+        let (old, new) = (name.spelling.clone(), Arc::clone(&new_names[entry.new as usize]));
         let change = Change::Rename(Rename { old, new, subject, uses: places.uses as usize });
-        Finding { rule: entry.rule, span: span.range(), change }
-    }));
-    for (entry, finding) in renames.entries.iter().zip(&spread.findings) {
+        spread.findings.push(Finding { rule: entry.rule, span: span.range(), change });
         spread.refusals.extend(
-            entry
-                .obstacle
-                .clone()
-                .map(|reason| Refusal { span: finding.span.clone(), reason: *reason }),
+            entry.obstacle.clone().map(|reason| Refusal { span: span.range(), reason: *reason }),
         );
     }
     spread
@@ -130,7 +126,7 @@ fn effects(chunk: &[Occurrence], interpreter: &Interpreter, renames: &Renames) -
     effects
 }
 
-impl Spread {
+impl Spread<'_> {
     /// A doubt in code is a refusal. In debug data it is only a warning.
     fn add_doubt(&mut self, outline: &Outline, found: &Occurrence, meanings: &'static str) {
         let (span, name) =
@@ -151,7 +147,7 @@ impl Spread {
 fn target_range(
     outline: &Outline,
     renames: &Renames,
-    new_names: &[String],
+    new_names: &[Arc<str>],
     span: Span,
 ) -> Option<(Span, Vec<u8>, u32)> {
     let (word, count) = spelling::split_range(outline.text_at(span))?;

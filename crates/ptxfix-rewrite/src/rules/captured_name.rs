@@ -1,8 +1,8 @@
 //! An inner name that hides a module symbol by accident, like `param0` beside `int param0;`.
 
-use ptxfix_lex::{Inner, InnerSet, Kind, Outline};
+use ptxfix_lex::{Inner, InnerSet, Kind, Name, Names};
 
-use crate::fault::{Check, Fault, Sharing};
+use crate::fault::{Check, Renaming, Sharing};
 use crate::made_up::MadeUp;
 
 /// With `-c`, ptxas turns accesses to these into accesses to a module variable of their name.
@@ -11,24 +11,15 @@ const MISCOMPILED: InnerSet = InnerSet::of(&[Inner::FunctionParameter, Inner::Fu
 pub(super) struct CapturedName;
 
 impl Check for CapturedName {
-    fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
-        let hidden = outline.names.iter().filter(|(_, name)| !name.inner.is_empty());
-        hidden
-            .filter_map(|(id, name)| {
-                let is_variable = matches!(name.symbol?.kind, Kind::Variable(_));
-                let made_up = MadeUp::of(&name.spelling, &outline.names)
-                    .map_or(InnerSet::EMPTY, MadeUp::kinds);
-                let kinds = name.inner.intersection(if is_variable {
-                    made_up | MISCOMPILED
-                } else {
-                    made_up
-                });
-                (!kinds.is_empty()).then_some(Fault::RenameInner {
-                    name: id,
-                    kinds,
-                    sharing: Sharing::Apart,
-                })
-            })
-            .collect()
+    fn in_name(&self, name: &Name, names: &Names) -> Option<Renaming> {
+        let symbol = name.symbol.filter(|_| !name.inner.is_empty())?;
+        let made_up = MadeUp::of(&name.spelling, names).map_or(InnerSet::EMPTY, MadeUp::kinds);
+        let captors =
+            if matches!(symbol.kind, Kind::Variable(_)) { made_up | MISCOMPILED } else { made_up };
+        Some(Renaming {
+            symbol: false,
+            inner: name.inner.intersection(captors),
+            sharing: Sharing::Apart,
+        })
     }
 }

@@ -1,26 +1,19 @@
 //! A declared name outside PTX's grammar: `a.b`, `9lives`, `"a-b"`.
 
-use ptxfix_lex::{Linkage, Outline, Role};
+use ptxfix_lex::{Linkage, Name, Names, Outline, Role};
 
 use crate::Concern;
-use crate::fault::{Check, Fault, Sharing, Uses};
+use crate::fault::{Check, Fault, Renaming, Sharing, Uses};
 
 pub(super) struct IllegalName;
 
 impl Check for IllegalName {
-    fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        for (id, name) in outline.names.iter().filter(|(_, name)| !name.is_legal) {
-            faults.extend(name.symbol.map(|_| Fault::RenameSymbol(id)));
-            if !name.inner.is_empty() {
-                faults.push(Fault::RenameInner {
-                    name: id,
-                    kinds: name.inner,
-                    sharing: Sharing::Same,
-                });
-            }
-        }
-        faults
+    fn in_name(&self, name: &Name, _names: &Names) -> Option<Renaming> {
+        (!name.is_legal).then_some(Renaming {
+            symbol: true,
+            inner: name.inner,
+            sharing: Sharing::Same,
+        })
     }
 
     /// llc prints a call to an intrinsic that it does not know as a call to an external function.

@@ -1,29 +1,21 @@
 //! A name that ptxas keeps for itself: `WARP_SZ`, `function_name`, `A7`, `%tid`.
 
-use ptxfix_lex::Outline;
+use ptxfix_lex::{Name, Names};
 
 use crate::builtins::Builtin;
-use crate::fault::{Check, Fault, Sharing};
+use crate::fault::{Check, Renaming, Sharing};
 use crate::made_up::LABELS;
 
 pub(super) struct ReservedName;
 
 impl Check for ReservedName {
-    fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        for (id, name) in outline.names.iter() {
-            let Some(builtin) = Builtin::named(name) else { continue };
-            // Anything but a keyword can be hidden by a register, a parameter or a variable.
-            let kinds = match name.range {
-                _ if builtin.is_keyword() => name.inner,
-                Some(_) => continue,
-                None => name.inner.intersection(LABELS),
-            };
-            faults.extend(name.symbol.map(|_| Fault::RenameSymbol(id)));
-            if !kinds.is_empty() {
-                faults.push(Fault::RenameInner { name: id, kinds, sharing: Sharing::Same });
-            }
-        }
-        faults
+    fn in_name(&self, name: &Name, _names: &Names) -> Option<Renaming> {
+        // Anything but a keyword can be hidden by a register, a parameter or a variable.
+        let inner = match name.range {
+            _ if Builtin::named(name)?.is_keyword() => name.inner,
+            Some(_) => return None,
+            None => name.inner.intersection(LABELS),
+        };
+        Some(Renaming { symbol: true, inner, sharing: Sharing::Same })
     }
 }

@@ -155,9 +155,9 @@ fn a_finding_says_what_the_name_is_and_how_often_it_is_used() {
         ]
     );
     assert_eq!(repaired.findings[0].span.start, text.find("a.b;").unwrap());
-    assert!(repaired.findings.iter().all(|finding| matches!(&finding.change, Change::Rename(rename) if rename.old == text.as_bytes()[finding.span.clone()])));
+    assert!(repaired.findings.iter().all(|finding| matches!(&finding.change, Change::Rename(rename) if *rename.old == text.as_bytes()[finding.span.clone()])));
     assert_eq!(
-        repaired.renames().map(|rename| rename.new.as_str()).collect::<Vec<_>>(),
+        repaired.renames().map(|rename| &*rename.new).collect::<Vec<_>>(),
         ["a_b", "_A7", "f_0", "y"]
     );
 }

@@ -213,11 +213,11 @@ fn spoiled_modules_come_back_as_their_twins() {
         let options = Options::default().scheme(Scheme::ALL[seed as usize % 5]);
         let repaired = repair(spoiled.as_bytes(), &options)
             .unwrap_or_else(|error| panic!("{error} in {spoiled}"));
-        let renames: HashMap<&[u8], &String> = repaired
+        let renames: HashMap<&[u8], &str> = repaired
             .findings
             .iter()
             .filter_map(|finding| match &finding.change {
-                Change::Rename(rename) => Some((&rename.old[..], &rename.new)),
+                Change::Rename(rename) => Some((&rename.old[..], &*rename.new)),
                 _ => None,
             })
             .collect();
@@ -225,7 +225,7 @@ fn spoiled_modules_come_back_as_their_twins() {
             if is_legal(old.as_bytes()) {
                 old.clone()
             } else {
-                renames[old.trim_matches('"').as_bytes()].clone()
+                renames[old.trim_matches('"').as_bytes()].to_owned()
             }
         };
         let new_names: Vec<String> = old_names.iter().map(new_name).collect();

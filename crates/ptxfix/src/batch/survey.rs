@@ -2,6 +2,7 @@
 //! which linkable names of different files would meet.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use ptxfix_rewrite::{Finding, Options, Plan, Printable, Serial, Workers};
@@ -16,7 +17,7 @@ use crate::settings::Settings;
 #[derive(Default)]
 pub(super) struct Survey {
     /// By new name, up to two different linkable names that get it, and a file that has each.
-    claims: HashMap<String, Vec<(Vec<u8>, PathBuf)>>,
+    claims: HashMap<Arc<str>, Vec<(Vec<u8>, PathBuf)>>,
     stamps: HashMap<PathBuf, Stamp>,
     entries: Vec<Entry>,
 }
@@ -24,37 +25,41 @@ pub(super) struct Survey {
 /// What the survey saw of a file that can be repaired.
 struct Seen {
     stamp: Stamp,
-    /// Those that rename module symbols.
-    findings: Vec<Finding>,
+    entries: Vec<Entry>,
+    /// The old and the new name of each renamed linkable symbol.
+    linkable: Vec<(Vec<u8>, Arc<str>)>,
 }
 
 impl Survey {
     pub(super) fn take(files: &[File], settings: &Settings) -> Survey {
         let Settings { options, threads, .. } = settings;
-        let small = map_small(files, threads, |_, opened| see(opened, options, &Serial));
-        let seen = files.iter().zip(small).filter_map(|(file, small)| {
-            Some((file, small.unwrap_or_else(|| see(file.open(), options, threads))?))
-        });
-        let seen: Vec<(&File, Seen)> = seen.collect();
+        let small = map_small(files, threads, |file, opened| see(file, opened, options, &Serial));
+        let with_large = |(file, small): (&'_ File, Option<Option<Seen>>)| {
+            small.unwrap_or_else(|| see(file, file.open(), options, threads))
+        };
+        let seen: Vec<Option<Seen>> = files.iter().zip(small).map(with_large).collect();
 
         let mut survey = Survey::default();
-        for (file, Seen { stamp, findings }) in &seen {
-            survey.stamps.insert(file.path.clone(), *stamp);
-            for (rename, _) in findings
-                .iter()
-                .filter_map(Finding::renamed_symbol)
-                .filter(|(_, symbol)| symbol.is_linkable())
-            {
-                let claims = survey.claims.entry(rename.new.clone()).or_default();
-                if claims.len() < 2 && claims.iter().all(|(old, _)| *old != rename.old) {
-                    claims.push((rename.old.clone(), file.path.clone()));
+        for (file, seen) in
+            files.iter().zip(&seen).filter_map(|(file, seen)| Some((file, seen.as_ref()?)))
+        {
+            survey.stamps.insert(file.path.clone(), seen.stamp);
+            for (old, new) in &seen.linkable {
+                let claims = survey.claims.entry(Arc::clone(new)).or_default();
+                if claims.len() < 2 && claims.iter().all(|(other, _)| other != old) {
+                    claims.push((old.clone(), file.path.clone()));
                 }
             }
         }
         survey.claims.retain(|_, claims| claims.len() > 1);
-        let unhindered = seen.iter().filter(|(_, seen)| survey.meetings(&seen.findings).is_empty());
-        survey.entries =
-            unhindered.flat_map(|(file, seen)| Entry::all(&file.path, &seen.findings)).collect();
+        let is_unhindered =
+            |seen: &Seen| seen.linkable.iter().all(|(_, new)| !survey.claims.contains_key(new));
+        survey.entries = seen
+            .into_iter()
+            .flatten()
+            .filter(is_unhindered)
+            .flat_map(|seen| seen.entries)
+            .collect();
         survey
     }
 
@@ -74,7 +79,7 @@ impl Survey {
             let (rename, _) =
                 finding.renamed_symbol().filter(|(_, symbol)| symbol.is_linkable())?;
             let (other, file) =
-                self.claims.get(&rename.new)?.iter().find(|(old, _)| *old != rename.old)?;
+                self.claims.get(&rename.new)?.iter().find(|(old, _)| **old != *rename.old)?;
             let (old, file) =
                 (Printable(&rename.old), Printable(file.as_os_str().as_encoded_bytes()));
             Some(Diagnostic::Other {
@@ -95,10 +100,19 @@ impl Survey {
 }
 
 /// Failures are left for the second pass to report.
-fn see(opened: Opened, options: &Options, workers: &impl Workers) -> Option<Seen> {
+fn see(file: &File, opened: Opened, options: &Options, workers: &impl Workers) -> Option<Seen> {
     let input = opened.read().ok()?;
-    let Plan { mut findings, outcome, .. } = Plan::new(&input, options, workers);
+    let Plan { findings, outcome, .. } = Plan::new(&input, options, workers);
     outcome.ok()?;
-    findings.retain(|finding| finding.renamed_symbol().is_some());
-    Some(Seen { stamp: Stamp::of(&input.source.metadata), findings })
+    let linkable = findings
+        .iter()
+        .filter_map(Finding::renamed_symbol)
+        .filter(|(_, symbol)| symbol.is_linkable());
+    Some(Seen {
+        stamp: Stamp::of(&input.source.metadata),
+        entries: Entry::all(&file.path, &findings),
+        linkable: linkable
+            .map(|(rename, _)| (rename.old.to_vec(), Arc::clone(&rename.new)))
+            .collect(),
+    })
 }

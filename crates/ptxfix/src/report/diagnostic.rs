@@ -25,7 +25,7 @@ impl Level {
 /// One thing to say about a file.
 #[derive(Clone, Debug)]
 pub(crate) enum Diagnostic<'d> {
-    Finding(&'d Finding),
+    Finding(&'d Finding<'d>),
     Warning(&'d Warning),
     Refusal(&'d Refusal),
     /// What the programs have to say themselves.
@@ -81,7 +81,7 @@ impl<'d> Diagnostic<'d> {
         }
     }
 
-    pub(super) fn rename(&self) -> Option<&Rename> {
+    pub(super) fn rename(&self) -> Option<&Rename<'d>> {
         match self {
             Diagnostic::Finding(Finding { change: Change::Rename(rename), .. }) => Some(rename),
             _ => None,

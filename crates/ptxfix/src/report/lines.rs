@@ -56,7 +56,7 @@ pub(super) fn json(
         rule: diagnostic.rule(),
         message: diagnostic.to_string(),
         old: rename.map(|rename| rename.old.to_str_lossy()),
-        new: rename.map(|rename| rename.new.as_str()),
+        new: rename.map(|rename| &*rename.new),
         kind: rename.map(|rename| rename.subject.kind()),
         linkage: rename.and_then(|rename| rename.subject.linkage()),
         uses: rename.map(|rename| rename.uses),
