@@ -33,7 +33,7 @@ pub(crate) fn before<'a>(input: &'a [u8], rest: &[u8]) -> &'a [u8] {
 /// Control bytes count as white space: those that ptxas rejects are not ours to judge.
 #[inline]
 pub(crate) fn skip_space(mut input: &[u8]) -> &[u8] {
-    while let [..=b' ', rest @ ..] = input {
+    while let [0..=b' ', rest @ ..] = input {
         input = rest;
     }
     input
@@ -41,7 +41,7 @@ pub(crate) fn skip_space(mut input: &[u8]) -> &[u8] {
 
 #[inline]
 pub(crate) fn skip_space_in_line(mut input: &[u8]) -> &[u8] {
-    while let [..=b'\t' | 0x0B..=b' ', rest @ ..] = input {
+    while let [0..=b'\t' | 0x0B..=b' ', rest @ ..] = input {
         input = rest;
     }
     input
@@ -181,7 +181,7 @@ pub(crate) fn run(input: &[u8]) -> Parsed<'_> {
 pub(crate) fn ends_word(input: &[u8]) -> bool {
     const DELIMITERS: [bool; 256] = table(b",;=()[]{}");
     match input {
-        [] | [..=b' ', ..] => true,
+        [] | [0..=b' ', ..] => true,
         [byte, ..] => {
             DELIMITERS[usize::from(*byte)] || matches!(byte, b'/' | b'#') && starts_comment(input)
         }

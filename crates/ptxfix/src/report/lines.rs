@@ -86,7 +86,7 @@ pub(super) fn github(
     write!(out, "::{command} file=")?;
     for &byte in module.name.to_str_lossy().as_bytes() {
         match byte {
-            b'%' | b':' | b',' | ..b' ' | 0x7F => write!(out, "%{byte:02X}")?,
+            b'%' | b':' | b',' | 0..=0x1F | 0x7F => write!(out, "%{byte:02X}")?,
             _ => out.push(byte),
         }
     }
