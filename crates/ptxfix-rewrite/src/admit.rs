@@ -11,12 +11,15 @@ use crate::{Reason, Refusal};
 /// The longest illegal name. No ptxas is known to take a longer legal one.
 const MAX_NAME_LEN: usize = 1 << 20;
 
+/// Whether `text` starts as a PTX module does: with `.version`, after any comments.
+pub fn is_module(text: &[u8]) -> bool {
+    let rest = first_token(text).strip_prefix(b".version");
+    rest.is_some_and(|rest| !rest.first().is_some_and(|&byte| spelling::is_name_byte(byte)))
+}
+
 /// Judges the input by its first bytes and its size.
 pub(crate) fn text(text: &[u8]) -> Result<(), Refusal> {
-    let after_version = first_token(text).strip_prefix(b".version");
-    if after_version
-        .is_none_or(|rest| rest.first().is_some_and(|&byte| spelling::is_name_byte(byte)))
-    {
+    if !is_module(text) {
         let (what, help) = identify(text);
         return Err(Refusal { span: 0..0, reason: Reason::NotPtx { what, help } });
     }

@@ -34,6 +34,7 @@ mod scheme;
 mod sections;
 mod warning;
 
+pub use admit::is_module;
 pub use finding::{Change, Finding, Rename, Subject};
 pub use options::{OptionError, Options};
 pub use patch::Patch;

@@ -13,7 +13,7 @@ use self::allocator::Taken;
 use self::draft::Draft;
 use self::renames::Renames;
 use crate::fault::{Fault, Uses};
-use crate::{Finding, Options, Patch, Refusal, Rule, Warning, admit, builtins, rules};
+use crate::{Finding, Options, Patch, Reason, Refusal, Rule, Warning, admit, builtins, rules};
 
 /// All that ptxfix has to say about one module. Checking, diffing and fixing are views of it.
 ///
@@ -48,7 +48,13 @@ impl<'a> Plan<'a> {
         )
     }
 
-    /// The same, from this level of reading up. The level changes the speed and nothing else.
+    /// What the text is instead, if it is no PTX module at all.
+    pub fn not_ptx(&self) -> Option<&Reason> {
+        let refusal = self.outcome.as_ref().err()?.first()?;
+        matches!(refusal.reason, Reason::NotPtx { .. }).then_some(&refusal.reason)
+    }
+
+    /// [`Plan::new`] from this level of reading up. The level changes the speed and nothing else.
     pub fn with_reading(
         text: &'a [u8],
         options: &Options,

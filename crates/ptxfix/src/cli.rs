@@ -1,7 +1,6 @@
 //! The command line. Help, completions and the manual page all come from here.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -9,16 +8,15 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use clap_complete::Shell;
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
 use ptxfix_rewrite::{Options, Rule, Scheme};
 
 use crate::batch::Mode;
-use crate::input::STDIN;
+use crate::generate::Generated;
+use crate::paths::STANDARD;
 use crate::rename_file;
 use crate::report::{Format, Reporter, Verbosity};
 use crate::settings::Settings;
-use crate::status::Status;
 use crate::threads::Threads;
 
 /// Repairs PTX that ptxas rejects: illegal names, stale debug references and stray text.
@@ -70,6 +68,8 @@ Examples:
   llc -mcpu=sm_80 k.ll -o - | ptxfix | ptxas -arch=sm_80 -o k.cubin -
   ptxfix --check build/
   ptxfix --in-place --map names.json build/
+  ptxfix name kern.el
+  ptxfix restore --map names.json < link.log
 
 Exit status:
   0  done, or nothing found
@@ -83,6 +83,9 @@ enum Command {
         /// A name as the compiler printed it
         #[arg(required = true, value_name = "NAME")]
         names: Vec<OsString>,
+
+        #[command(flatten)]
+        repair: Repair,
     },
     /// Filter a log or a profile, turning new names back into the old ones
     Restore {
@@ -92,37 +95,38 @@ enum Command {
     },
 }
 
-/// The options that the stand-in has too.
+/// The options that decide the repair.
 #[derive(Debug, Args)]
-pub(crate) struct Common {
-    /// How new names are spelled
-    #[arg(long, global = true, value_name = "NAME", default_value_t, overrides_with = "scheme")]
+pub(crate) struct Repair {
+    /// How new names are spelled [default: escape]
+    #[arg(long, value_name = "NAME", overrides_with = "scheme")]
     #[arg(value_parser = by_name(&Scheme::ALL, Scheme::name))]
-    scheme: Scheme,
+    scheme: Option<Scheme>,
 
     /// Choose the name of a module symbol, faulty or not
-    #[arg(long, global = true, value_name = "OLD=NEW")]
+    #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<OsString>,
 
     /// Read such choices from FILE, one `old new` pair a line
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     rename_file: Vec<PathBuf>,
 
     /// Switch a rule on; trailing-nul and debug-target are off by default
-    #[arg(long, global = true, value_name = "RULE", value_delimiter = ',')]
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
     #[arg(value_parser = by_name(&Rule::ALL, Rule::name))]
     enable: Vec<Rule>,
 
     /// Switch a rule off, even if --enable names it
-    #[arg(
-        long,
-        global = true,
-        value_name = "RULE",
-        value_delimiter = ',',
-        hide_possible_values = true
-    )]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true)]
     #[arg(value_parser = by_name(&Rule::ALL, Rule::name))]
     disable: Vec<Rule>,
+}
+
+/// The options that the stand-in has too.
+#[derive(Debug, Args)]
+pub(crate) struct Common {
+    #[command(flatten)]
+    repair: Repair,
 
     /// How findings, warnings and refusals are shown
     #[arg(long, value_name = "FORMAT", default_value = "full", overrides_with = "output_format")]
@@ -144,7 +148,7 @@ pub(crate) struct Common {
 pub(crate) enum Task<'c> {
     Filter { input: &'c Path, output: Option<&'c Path> },
     Batch { mode: Mode<'c>, paths: &'c [PathBuf] },
-    Name(&'c [OsString]),
+    Name { names: &'c [OsString], repair: &'c Repair },
     Restore(&'c [PathBuf]),
     Generate(Generated),
 }
@@ -167,11 +171,11 @@ impl Cli {
             (Some(_), ..) if has_job => {
                 misuse("`name` and `restore` take no modules; write ./name for a file of that name")
             }
-            (Some(Command::Name { names }), ..) => Task::Name(names),
+            (Some(Command::Name { names, repair }), ..) => Task::Name { names, repair },
             (Some(Command::Restore { maps }), ..) => Task::Restore(maps),
             (_, Some(what), ..) => Task::Generate(what),
             (.., Some(mode), paths) => Task::Batch { mode, paths },
-            (.., []) => Task::Filter { input: Path::new(STDIN), output: self.output.as_deref() },
+            (.., []) => Task::Filter { input: Path::new(STANDARD), output: self.output.as_deref() },
             (.., [input]) if !input.is_dir() => {
                 Task::Filter { input, output: self.output.as_deref() }
             }
@@ -182,14 +186,13 @@ impl Cli {
     }
 }
 
-impl Common {
-    pub(crate) fn settings(&self) -> Result<Settings> {
-        self.settings_from(Options::default())
-    }
-
-    pub(crate) fn settings_from(&self, defaults: Options) -> Result<Settings> {
-        let mut options =
-            self.enable.iter().copied().fold(defaults.scheme(self.scheme), Options::enable);
+impl Repair {
+    pub(crate) fn apply(&self, options: Options) -> Result<Options> {
+        let mut options = self
+            .enable
+            .iter()
+            .copied()
+            .fold(self.scheme.into_iter().fold(options, Options::scheme), Options::enable);
         options = self.disable.iter().copied().fold(options, Options::disable);
         for path in &self.rename_file {
             let read = || rename_file::apply(&std::fs::read(path)?, options);
@@ -204,6 +207,17 @@ impl Common {
                 .with_context(context)?;
             options = options.rename(old, new).with_context(context)?;
         }
+        Ok(options)
+    }
+}
+
+impl Common {
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        self.settings_from(Options::default())
+    }
+
+    pub(crate) fn settings_from(&self, defaults: Options) -> Result<Settings> {
+        let options = self.repair.apply(defaults)?;
         let verbosity = match (self.quiet, self.verbose) {
             (true, _) => Verbosity::Quiet,
             (_, true) => Verbosity::Verbose,
@@ -224,34 +238,4 @@ fn by_name<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(move |text| {
         all.iter().copied().find(|&value| name(value) == text).ok_or("unknown name")
     })
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Generated {
-    Man,
-    Bash,
-    Zsh,
-    Fish,
-    Elvish,
-    Powershell,
-}
-
-impl Generated {
-    pub(crate) fn print(self) -> Result<Status> {
-        let mut text = Vec::new();
-        let shell = match self {
-            Generated::Man => None,
-            Generated::Bash => Some(Shell::Bash),
-            Generated::Zsh => Some(Shell::Zsh),
-            Generated::Fish => Some(Shell::Fish),
-            Generated::Elvish => Some(Shell::Elvish),
-            Generated::Powershell => Some(Shell::PowerShell),
-        };
-        match shell {
-            Some(shell) => clap_complete::generate(shell, &mut Cli::command(), "ptxfix", &mut text),
-            None => clap_mangen::Man::new(Cli::command()).render(&mut text)?,
-        }
-        io::stdout().write_all(&text)?;
-        Ok(Status::Done)
-    }
 }

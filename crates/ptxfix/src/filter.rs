@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use ptxfix_rewrite::Plan;
 
-use crate::input::{Input, STDIN, display_name};
+use crate::input::Input;
 use crate::map::{self, Entry};
 use crate::notes::Notes;
 use crate::output::{DEFAULT_MODE, Output, write_module};
+use crate::paths::{STANDARD, display_name};
 use crate::report::Module;
 use crate::settings::Settings;
 use crate::status::Status;
@@ -23,7 +24,7 @@ pub(crate) fn run(
 ) -> Result<Status> {
     let Settings { options, threads, reporter } = settings;
     let name = display_name(path);
-    let output = output.unwrap_or(Path::new(STDIN));
+    let output = output.unwrap_or(Path::new(STANDARD));
     let input = Input::read(path).with_context(|| name.to_str_lossy().into_owned())?;
     let (plan, reserved) = threads.alongside(
         input.len(),

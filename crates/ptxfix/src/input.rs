@@ -5,16 +5,14 @@ use std::io::{self, Read, Seek};
 use std::ops::Deref;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
 use ptxfix_rewrite::MAX_TEXT_LEN;
 
 use crate::mapping;
-
-/// The path that stands for standard input or output.
-pub(crate) const STDIN: &str = "-";
+use crate::paths::{is_descriptor, is_standard};
 
 /// A smaller file is copied sooner than it is mapped.
 const MIN_MAPPED_LEN: u64 = 256 << 10;
@@ -23,6 +21,7 @@ const LONG_STREAM_LEN: usize = 1 << 20;
 
 /// An open input that is not read yet.
 pub(crate) struct Source {
+    path: PathBuf,
     file: File,
     pub metadata: Metadata,
 }
@@ -41,12 +40,12 @@ enum Bytes {
 impl Source {
     pub(crate) fn open(path: &Path) -> Result<Source> {
         let open = || {
-            let file = if path == Path::new(STDIN) {
+            let file = if is_standard(path) {
                 io::stdin().as_fd().try_clone_to_owned()?.into()
             } else {
                 File::open(path)?
             };
-            io::Result::Ok(Source { metadata: file.metadata()?, file })
+            io::Result::Ok(Source { path: path.to_owned(), metadata: file.metadata()?, file })
         };
         open().context("cannot open it")
     }
@@ -80,11 +79,12 @@ impl Input {
         Source::open(path)?.read()
     }
 
-    /// Fails if the file has been written to since it was opened.
+    /// Fails if the file has been written to or replaced since it was opened.
     pub(crate) fn ensure_unchanged(&self) -> Result<()> {
-        let Source { file, metadata } = &self.source;
+        let Source { path, file, metadata } = &self.source;
+        let now = if is_descriptor(path) { file.metadata() } else { path.metadata() };
         ensure!(
-            !metadata.is_file() || Stamp::of(&file.metadata()?) == Stamp::of(metadata),
+            !metadata.is_file() || now.is_ok_and(|now| Stamp::of(&now) == Stamp::of(metadata)),
             "the input changed while it was read"
         );
         Ok(())
@@ -118,9 +118,4 @@ impl Deref for Input {
             Bytes::Copied(bytes) => bytes,
         }
     }
-}
-
-/// The name of an input in messages.
-pub(crate) fn display_name(path: &Path) -> &[u8] {
-    if path == Path::new(STDIN) { b"<stdin>" } else { path.as_os_str().as_encoded_bytes() }
 }

@@ -6,12 +6,14 @@ mod batch;
 mod cli;
 mod diff;
 mod filter;
+mod generate;
 mod input;
 pub mod map;
 mod mapping;
 mod names;
 mod notes;
 mod output;
+mod paths;
 pub mod rename_file;
 mod report;
 mod restore;
@@ -23,7 +25,7 @@ mod threads;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Task};
 use crate::status::Status;
@@ -42,8 +44,10 @@ fn run(cli: &Cli) -> Result<Status> {
         Task::Batch { mode, paths } => {
             batch::run(mode, paths, cli.map.as_deref(), &cli.common.settings()?)
         }
-        Task::Name(names) => names::run(names, &cli.common.settings()?.options),
+        Task::Name { names, repair } => {
+            names::run(names, &repair.apply(cli.common.settings()?.options)?)
+        }
         Task::Restore(maps) => restore::run(maps, &cli.common.settings()?.reporter),
-        Task::Generate(what) => what.print(),
+        Task::Generate(what) => what.print(Cli::command()),
     }
 }

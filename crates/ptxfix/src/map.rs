@@ -9,7 +9,8 @@ use foldhash::HashSet;
 use ptxfix_rewrite::Finding;
 use serde::{Deserialize, Serialize};
 
-use crate::output::{DEFAULT_MODE, Output, is_stream, resolve};
+use crate::output::{DEFAULT_MODE, Output};
+use crate::paths::{STANDARD, is_stream, resolve};
 
 const VERSION: u64 = 1;
 
@@ -54,7 +55,7 @@ impl Entry {
     /// What makes two entries the same symbol. Standard input is another module each time, so
     /// there a private name may have been numbered differently, and both entries are needed.
     fn identity(&self) -> (&[u8], &[u8], &str) {
-        let is_anonymous = self.file == crate::input::STDIN && self.linkage == "private";
+        let is_anonymous = self.file == STANDARD && self.linkage == "private";
         (
             self.file_bytes.as_deref().unwrap_or(self.file.as_bytes()),
             self.old(),

@@ -13,13 +13,11 @@ use ptxfix_rewrite::Patch;
 use rustix::fs::{FallocateFlags, fallocate, statfs};
 use tempfile::NamedTempFile;
 
-use crate::input::{Input, STDIN, Stamp};
+use crate::input::{Input, Stamp};
+use crate::paths::{STANDARD, is_standard, is_stream, resolve};
 
 /// The permissions of a new file, before the umask.
 pub(crate) const DEFAULT_MODE: u32 = 0o666;
-
-/// As many links as Linux follows.
-const MAX_LINKS: usize = 40;
 
 /// What `statfs` calls tmpfs.
 const TMPFS: u64 = 0x0102_1994;
@@ -42,13 +40,21 @@ pub(crate) enum Output {
 impl Output {
     /// Prepares to write `path`. If it is new, it gets `mode`.
     pub(crate) fn create(path: &Path, mode: u32) -> Result<Output> {
-        if path == Path::new(STDIN) {
-            return Ok(Output::Direct(io::stdout().as_fd().try_clone_to_owned()?.into()));
+        // Opening these anew would give them a second position in a file.
+        match path.to_str() {
+            Some(STANDARD | "/dev/stdout") => {
+                return Ok(Output::Direct(io::stdout().as_fd().try_clone_to_owned()?.into()));
+            }
+            Some("/dev/stderr") => {
+                return Ok(Output::Direct(io::stderr().as_fd().try_clone_to_owned()?.into()));
+            }
+            _ if is_stream(path) => {
+                return Ok(Output::Direct(File::options().append(true).open(path)?));
+            }
+            _ => {}
         }
-        let existing = fs::metadata(path).ok();
-        if is_stream(path) {
-            return Ok(Output::Direct(File::options().append(true).open(path)?));
-        }
+        let existing = path.try_exists()?.then(|| fs::metadata(path)).transpose()?;
+        ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a directory");
         ensure!(
             !existing.as_ref().is_some_and(|file| file.permissions().readonly()),
             "it is read-only"
@@ -71,8 +77,7 @@ impl Output {
     /// Prepares a file in memory for about `len` bytes. Finding pages for such a file is most of the
     /// cost of writing it, and this lets that happen while the bytes are still being worked out.
     pub(crate) fn reserve(path: &Path, len: usize) -> Option<Output> {
-        let is_file = path != Path::new(STDIN) && !is_stream(path);
-        if !is_file || statfs(resolve(path).parent()?).ok()?.f_type as u64 != TMPFS {
+        if is_stream(path) || statfs(resolve(path).parent()?).ok()?.f_type as u64 != TMPFS {
             return None;
         }
         let output = Output::create(path, DEFAULT_MODE).ok()?;
@@ -103,15 +108,13 @@ pub(crate) fn write_module(
     path: &Path,
     create: impl FnOnce() -> Result<Output>,
 ) -> Result<()> {
-    let is_stdout = path == Path::new(STDIN);
     let is_input = |file: Metadata| Stamp::of(&file) == Stamp::of(&input.source.metadata);
     input.ensure_unchanged()?;
-    if patch.is_empty() && !is_stdout && !is_stream(path) && fs::metadata(path).is_ok_and(is_input)
-    {
+    if patch.is_empty() && !is_stream(path) && fs::metadata(path).is_ok_and(is_input) {
         return Ok(());
     }
     let context = || {
-        if is_stdout {
+        if is_standard(path) {
             "cannot write the output".to_owned()
         } else {
             format!("cannot write {}", path.display())
@@ -146,38 +149,4 @@ pub(crate) fn write_pieces<'p>(
         }
     }
     Ok(())
-}
-
-/// Whether `path` is to be written as it is: a device, a pipe, or a descriptor that is open already.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
-        .iter()
-        .any(|open| path.starts_with(open))
-        || fs::metadata(path).is_ok_and(|file| !file.is_file())
-}
-
-/// The absolute path with no links in it, also if its last parts do not exist yet.
-pub(crate) fn resolve(path: &Path) -> PathBuf {
-    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    for _ in 0..MAX_LINKS {
-        let Some(existing) = path.ancestors().find(|part| part.symlink_metadata().is_ok()) else {
-            break;
-        };
-        let missing = path.strip_prefix(existing).unwrap_or(&path).components();
-        match (existing.canonicalize(), existing.read_link()) {
-            (Ok(real), _) => return missing.fold(real, step),
-            (_, Ok(target)) => path = missing.fold(existing.with_file_name(target), step),
-            _ => break,
-        }
-    }
-    path
-}
-
-fn step(mut path: PathBuf, component: std::path::Component) -> PathBuf {
-    if component == std::path::Component::ParentDir {
-        path.pop();
-    } else {
-        path.push(component);
-    }
-    path
 }

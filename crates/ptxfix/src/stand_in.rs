@@ -11,15 +11,16 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
-use ptxfix_rewrite::{Finding, Kind, Options, Plan, Printable, Reason, Rule};
+use ptxfix_rewrite::{Finding, Kind, Options, Plan, Printable, Rule};
 
 use self::arguments::{Argument, Role};
 use self::flags::Flags;
 use self::handover::Handover;
 use self::ptxas::Ptxas;
-use crate::input::{Input, display_name};
+use crate::input::Input;
 use crate::map::{self, Entry};
 use crate::notes::Notes;
+use crate::paths::display_name;
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 use crate::status::{self, Status};
@@ -55,6 +56,9 @@ fn run() -> Result<ExitCode> {
     let flags = Flags::from_environment()?;
     let settings = flags.common.settings_from(Options::default().enable(Rule::TrailingNul))?;
     let arguments = arguments::parse(&given, |path| arguments::read_options_file(path).ok());
+    if arguments.iter().any(Argument::asks_only_for_text) {
+        return ptxas.run(given, Handover::default());
+    }
     let units: Vec<Unit> = arguments
         .iter()
         .enumerate()
@@ -121,11 +125,7 @@ fn unit(index: usize, argument: &Argument) -> Option<Unit<'_>> {
 
 /// Reports on `plan`, and says whether ptxas may go on.
 fn is_accepted(module: Module, plan: &Plan, flags: &Flags, settings: &Settings) -> bool {
-    if plan
-        .outcome
-        .as_ref()
-        .is_err_and(|refusals| matches!(refusals[0].reason, Reason::NotPtx { .. }))
-    {
+    if plan.not_ptx().is_some() {
         return true;
     }
     let Settings { options, threads, reporter } = settings;

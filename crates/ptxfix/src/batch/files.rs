@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 use walkdir::WalkDir;
 
 use super::Mode;
-use crate::input::{Input, STDIN, Source};
-use crate::output::resolve;
+use crate::input::{Input, Source};
+use crate::paths::{STANDARD, is_standard, is_stream, resolve};
 
 pub(super) struct File {
     /// As the user would write it.
@@ -67,15 +67,14 @@ impl Opened {
 
 /// The files under `paths`, sorted, and each once.
 pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
-    let stdin = [PathBuf::from(STDIN)];
+    let stdin = [PathBuf::from(STANDARD)];
     let mut files = Vec::new();
-    let mut roots = HashSet::default();
-    for path in if paths.is_empty() { &stdin } else { paths } {
-        let real = if *path == stdin[0] { path.clone() } else { resolve(path) };
-        if !roots.insert(real.clone()) {
-            continue;
-        }
-        if *path == stdin[0] || !path.is_dir() {
+    let mut given = HashSet::default();
+    for path in
+        if paths.is_empty() { &stdin } else { paths }.iter().filter(|path| given.insert(*path))
+    {
+        let real = if is_standard(path) { path.clone() } else { resolve(path) };
+        if is_standard(path) || !path.is_dir() {
             files.push(named(mode, path, real)?);
             continue;
         }
@@ -89,11 +88,12 @@ pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
         }
         search(mode, path, &real, &mut files);
     }
-    if roots.len() > 1 {
+    if paths.len() > 1 {
         // Of two ways to one file, naming it counts.
         files.sort_by_key(|file| matches!(file.origin, Origin::Found));
         let mut seen = HashSet::default();
-        files.retain(|file| seen.insert(file.real.clone().into_os_string()));
+        let copy = |file: &File| file.destination.clone().filter(|_| mode != Mode::InPlace);
+        files.retain(|file| seen.insert((file.real.clone().into_os_string(), copy(file))));
     }
     files.sort_by(|one, other| one.path.as_os_str().cmp(other.path.as_os_str()));
     if matches!(mode, Mode::OutDir(_)) {
@@ -103,8 +103,7 @@ pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
 }
 
 fn named(mode: Mode, path: &Path, real: PathBuf) -> Result<File> {
-    let is_stream = path == Path::new(STDIN) || path.metadata().is_ok_and(|file| !file.is_file());
-    let origin = match is_stream {
+    let origin = match is_stream(path) {
         false => Origin::Named,
         true if mode.writes() => {
             bail!("{} is no regular file; use the filter for it", path.display())
@@ -140,7 +139,7 @@ fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
     }
 }
 
-fn is_ptx_name(path: &Path) -> bool {
+pub(super) fn is_ptx_name(path: &Path) -> bool {
     path.as_os_str()
         .as_encoded_bytes()
         .last_chunk::<4>()

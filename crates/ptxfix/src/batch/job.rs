@@ -5,17 +5,18 @@ use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
-use ptxfix_rewrite::{Patch, Plan, Reason, Refusal, Workers};
+use anyhow::{Context, Result, ensure};
+use ptxfix_rewrite::{Patch, Plan, Workers, is_module};
 
 use super::Mode;
-use super::files::{File, Opened, Origin};
+use super::files::{File, Opened, Origin, is_ptx_name};
 use super::survey::Survey;
 use super::tally::Tally;
 use crate::diff::{self, Look};
-use crate::input::{Input, display_name};
+use crate::input::Input;
 use crate::notes::Notes;
 use crate::output::{Output, write_module};
+use crate::paths::display_name;
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
@@ -49,37 +50,14 @@ impl<'j> Job<'j> {
         let input = match opened.read() {
             Ok(input) => input,
             Err(error) => {
-                let troubles = vec![Diagnostic::about_file(Level::Error, error)];
-                return self.refuse(
-                    file,
-                    Module { name, text: b"" },
-                    troubles,
-                    workers,
-                    &mut streams,
-                );
+                return self.fail(Module { name, text: b"" }, &error, workers, &mut streams);
             }
         };
         let module = Module { name, text: &input };
         let plan = Plan::new(&input, &self.settings.options, workers);
-        if let (Origin::Found, Err([Refusal { reason: reason @ Reason::NotPtx { .. }, .. }])) =
-            (&file.origin, plan.outcome.as_ref().map_err(Vec::as_slice))
-        {
-            self.report(
-                module,
-                vec![Diagnostic::about_file(Level::Warning, format_args!("skipped, {reason}"))],
-                workers,
-                &mut streams,
-            )?;
-            return Ok(Tally { skipped: 1, ..Tally::default() });
-        }
-
         if self.mode == Mode::Check {
-            self.settings.reporter.on_stdout(
-                streams.out,
-                module,
-                plan.findings.iter().map(Diagnostic::Finding).collect(),
-                workers,
-            )?;
+            let findings = plan.findings.iter().map(Diagnostic::Finding).collect();
+            self.settings.reporter.on_stdout(streams.out, module, findings, workers)?;
         }
         let mut obstacles = self.survey.meetings(&plan.findings);
         if !self.survey.still_holds(&file.path, &input) {
@@ -91,13 +69,8 @@ impl<'j> Job<'j> {
         let patch = match &plan.outcome {
             Ok(patch) if obstacles.is_empty() => patch,
             _ => {
-                return self.refuse(
-                    file,
-                    module,
-                    Diagnostic::troubles(&plan).chain(obstacles).collect(),
-                    workers,
-                    &mut streams,
-                );
+                let (troubles, tally) = self.decline(file, &plan, obstacles);
+                return self.report(module, troubles, workers, &mut streams).map(|()| tally);
             }
         };
 
@@ -120,16 +93,10 @@ impl<'j> Job<'j> {
             None => input.ensure_unchanged(),
         };
         if let Err(error) = finished {
-            self.report(
-                module,
-                vec![Diagnostic::about_file(Level::Error, error)],
-                workers,
-                &mut streams,
-            )?;
-            return Ok(Tally { refused: 1, ..Tally::default() });
+            return self.fail(module, &error, workers, &mut streams);
         }
-        let (faulty, notes) =
-            (usize::from(!patch.is_empty()), Notes::of(&plan.findings, &self.settings.options));
+        let faulty = usize::from(!patch.is_empty());
+        let notes = Notes::of(&plan.findings, &self.settings.options);
         Ok(Tally {
             sound: 1 - faulty,
             faulty,
@@ -149,28 +116,44 @@ impl<'j> Job<'j> {
         write_module(input, patch, path, || Output::create(path, mode))
     }
 
-    fn refuse(
+    /// Refuses a file, or skips it if a search came upon it and it is no module.
+    fn decline<'p>(
         &self,
         file: &File,
+        plan: &'p Plan,
+        obstacles: Vec<Diagnostic<'p>>,
+    ) -> (Vec<Diagnostic<'p>>, Tally) {
+        let (mut troubles, mut tally) = match (&file.origin, plan.not_ptx()) {
+            (Origin::Found, Some(reason)) => {
+                let warning =
+                    Diagnostic::about_file(Level::Warning, format_args!("skipped, {reason}"));
+                (vec![warning], Tally { skipped: 1, ..Tally::default() })
+            }
+            _ => (
+                Diagnostic::troubles(plan).chain(obstacles).collect(),
+                Tally { refused: 1, ..Tally::default() },
+            ),
+        };
+        if let (Mode::OutDir(_), Some(earlier)) = (self.mode, &file.destination) {
+            let is_meant_as_ptx =
+                plan.not_ptx().is_none() || tally.refused > 0 && is_ptx_name(earlier);
+            if let Err(error) = remove_stale(earlier, is_meant_as_ptx) {
+                troubles.push(Diagnostic::about_file(Level::Error, error));
+                tally = Tally { failed: 1, ..Tally::default() };
+            }
+        }
+        (troubles, tally)
+    }
+
+    fn fail(
+        &self,
         module: Module,
-        mut troubles: Vec<Diagnostic>,
+        error: &anyhow::Error,
         workers: &impl Workers,
         streams: &mut Streams,
     ) -> io::Result<Tally> {
-        // What an earlier run wrote would pass for the result of this one. An input that is gone
-        // has no result, and what stands in its place is not ours to remove.
-        if let (Mode::OutDir(_), Some(stale)) = (self.mode, &file.destination)
-            && file.path.exists()
-            && stale.is_file()
-            && let Err(error) = fs::remove_file(stale)
-        {
-            troubles.push(Diagnostic::about_file(
-                Level::Error,
-                format_args!("cannot remove the stale {}: {error}", stale.display()),
-            ));
-        }
-        self.report(module, troubles, workers, streams)?;
-        Ok(Tally { refused: 1, ..Tally::default() })
+        self.report(module, vec![Diagnostic::about_file(Level::Error, error)], workers, streams)?;
+        Ok(Tally { failed: 1, ..Tally::default() })
     }
 
     fn report(
@@ -200,4 +183,18 @@ fn patchable_path(file: &File) -> PathBuf {
         .ok()
         .and_then(|here| file.real.strip_prefix(here).ok().map(Path::to_owned));
     relative.unwrap_or_else(|| file.path.clone())
+}
+
+/// What an earlier run wrote would pass for the result of this one. Under the name of an input
+/// that is not meant as PTX, only a module can be such a leftover.
+fn remove_stale(path: &Path, is_meant_as_ptx: bool) -> Result<()> {
+    if !path.is_file() || !is_meant_as_ptx && !Input::read(path).is_ok_and(|text| is_module(&text))
+    {
+        return Ok(());
+    }
+    let remove = || {
+        ensure!(!path.metadata()?.permissions().readonly(), "it is read-only");
+        Ok(fs::remove_file(path)?)
+    };
+    remove().with_context(|| format!("cannot remove the stale {}", path.display()))
 }

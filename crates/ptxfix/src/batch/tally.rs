@@ -10,6 +10,8 @@ pub(super) struct Tally {
     pub sound: usize,
     pub faulty: usize,
     pub refused: usize,
+    /// Could not be read or written.
+    pub failed: usize,
     pub skipped: usize,
     pub findings: usize,
     pub notes: Notes,
@@ -20,13 +22,14 @@ impl Tally {
         self.sound += other.sound;
         self.faulty += other.faulty;
         self.refused += other.refused;
+        self.failed += other.failed;
         self.skipped += other.skipped;
         self.findings += other.findings;
         self.notes.merge(other.notes);
     }
 
     pub(super) fn status(&self, mode: Mode) -> Status {
-        match (self.refused, self.faulty) {
+        match (self.refused + self.failed, self.faulty) {
             (1.., _) => Status::Failed,
             (_, 1..) if !mode.writes() => Status::Found,
             _ => Status::Done,
@@ -36,7 +39,7 @@ impl Tally {
     /// Prints the notes, and last the summary line.
     pub(super) fn print(&self, mode: Mode, Settings { options, reporter, .. }: &Settings) {
         // A refused file may be where the name is.
-        if self.refused == 0 {
+        if self.refused + self.failed == 0 {
             self.notes.print_unmatched(options, reporter);
         }
         if mode.writes() {
@@ -51,6 +54,7 @@ impl Tally {
             (self.faulty, faulty.as_str()),
             (self.sound, "sound"),
             (self.refused, "refused"),
+            (self.failed, "failed"),
             (self.skipped, "skipped"),
         ];
         let parts: Vec<String> = counts

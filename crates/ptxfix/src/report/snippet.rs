@@ -62,16 +62,19 @@ pub(super) fn write(
 /// The printable text around `span` within its first line, and where `span` lies in that.
 fn excerpt(text: &[u8], span: Range<usize>) -> (String, Range<usize>) {
     let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
-    let before = text[span.start.saturating_sub(MARGIN + 1)..span.start]
-        .rsplit(is_line_end)
-        .next()
-        .unwrap_or_default();
-    let marked_len = span.len().min(MAX_MARKED);
-    let rest = text[span.start..text.len().min(span.start + marked_len + MARGIN + 1)]
+    // A cut moves on to the start of a character.
+    let cut = |at: usize| {
+        let at = at.min(text.len());
+        at + text[at..].iter().take(3).take_while(|&&byte| byte & 0xC0 == 0x80).count()
+    };
+    let from = cut(span.start.saturating_sub(MARGIN + 4)).min(span.start);
+    let before = text[from..span.start].rsplit(is_line_end).next().unwrap_or_default();
+    let marked_end = cut(span.end.min(span.start + MAX_MARKED));
+    let rest = text[span.start..cut(marked_end + MARGIN + 1)]
         .split(is_line_end)
         .next()
         .unwrap_or_default();
-    let (marked, after) = rest.split_at(marked_len.min(rest.len()));
+    let (marked, after) = rest.split_at(rest.len().min(marked_end - span.start));
 
     let show = |part: &[u8]| Printable(&part.replace("\t", " ")).to_string();
     let ellipsis = |part: &[u8]| if part.len() > MARGIN { "..." } else { "" };

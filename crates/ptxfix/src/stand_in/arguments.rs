@@ -75,6 +75,12 @@ impl Argument {
         Argument { prefix: OsString::new(), value, role }
     }
 
+    /// Whether it makes ptxas print something, and read no input.
+    pub(super) fn asks_only_for_text(&self) -> bool {
+        self.prefix.is_empty()
+            && matches!(self.value.as_bytes(), b"--version" | b"-V" | b"--help" | b"-h")
+    }
+
     /// The word as ptxas is to get it.
     pub fn to_word(&self) -> OsString {
         [&*self.prefix, &self.value].into_iter().collect()

@@ -4,14 +4,15 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::unix::ffi::OsStringExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ptxfix_rewrite::Patch;
-use tempfile::TempPath;
+use tempfile::TempDir;
 
-use crate::input::{Input, STDIN, display_name};
+use crate::input::Input;
 use crate::output::{DEFAULT_MODE, Output, write_module, write_pieces};
+use crate::paths::{display_name, is_standard, is_stream};
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
@@ -19,8 +20,15 @@ use crate::settings::Settings;
 pub(super) struct Handover {
     /// What ptxas reads in place of the standard input that has been used up.
     pub stdin: Option<File>,
-    /// Each copy, and the name that messages are to show for it.
-    pub copies: Vec<(TempPath, Vec<u8>)>,
+    pub copies: Vec<Copied>,
+}
+
+pub(super) struct Copied {
+    /// Dropping it removes the copy.
+    _folder: TempDir,
+    pub path: PathBuf,
+    /// What messages are to show for `path`.
+    pub name: Vec<u8>,
 }
 
 impl Handover {
@@ -34,7 +42,7 @@ impl Handover {
         settings: &Settings,
     ) -> Result<()> {
         let path = Path::new(argument);
-        let is_stream = path == Path::new(STDIN) || !input.source.metadata.is_file();
+        let is_stream = is_stream(path);
         let patch = patch.filter(|patch| !patch.is_empty());
         match patch {
             None if !is_stream => return Ok(()),
@@ -51,18 +59,16 @@ impl Handover {
             };
             input.ensure_unchanged().and(written.context("cannot write a temporary copy"))
         };
-        if path == Path::new(STDIN) {
+        if is_standard(path) {
             let stdin =
                 self.stdin.insert(tempfile::tempfile().context("cannot create a temporary copy")?);
             write(stdin)?;
             return Ok(stdin.rewind()?);
         }
-        let copy = tempfile::Builder::new()
-            .prefix("ptxfix-")
-            .suffix(".ptx")
-            .tempfile()
-            .context("cannot create a temporary copy")?;
-        write(copy.as_file())?;
+        // `ptxas -g` puts the file's name into the cubin, so the copy keeps it.
+        let folder = TempDir::with_prefix("ptxfix-").context("cannot create a temporary copy")?;
+        let copy = folder.path().join(path.file_name().unwrap_or(path.as_os_str()));
+        write(&File::create(&copy)?)?;
         let name = display_name(path);
         if !is_stream {
             let message = "ptxas gets a repaired copy, and this file stays faulty, as will any fatbin that embeds it; \
@@ -75,9 +81,8 @@ impl Handover {
                 &settings.threads,
             );
         }
-        let (copy, name) = (copy.into_temp_path(), name.to_vec());
-        *argument = copy.as_os_str().to_owned();
-        self.copies.push((copy, name));
+        self.copies.push(Copied { _folder: folder, path: copy.clone(), name: name.to_vec() });
+        *argument = copy.into();
         Ok(())
     }
 }

@@ -77,7 +77,9 @@ impl Ptxas {
         }
 
         // The copies have to be removed afterwards, so this process stays, and passes signals on.
-        let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+        let mut signals = Signals::new(
+            [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)),
+        )?;
         let mut child = command.stderr(Stdio::piped()).spawn().with_context(context)?;
         let pid = Pid::from_child(&child);
         std::thread::spawn(move || {
@@ -90,10 +92,9 @@ impl Ptxas {
             BufReader::new(child.stderr.take().context("ptxas has no standard error")?);
         let mut line = Vec::new();
         while messages.read_until(b'\n', &mut line)? > 0 {
-            let shown =
-                handover.copies.iter().fold(std::mem::take(&mut line), |line, (copy, name)| {
-                    line.replace(copy.as_os_str().as_encoded_bytes(), name)
-                });
+            let shown = handover.copies.iter().fold(std::mem::take(&mut line), |line, copy| {
+                line.replace(copy.path.as_os_str().as_encoded_bytes(), &copy.name)
+            });
             let _ = io::stderr().write_all(&shown);
         }
         let status = child.wait()?;
@@ -103,4 +104,13 @@ impl Ptxas {
         }
         Ok(ExitCode::from(status.code().unwrap_or(255) as u8))
     }
+}
+
+/// What `nohup` has switched off has to stay off, for ptxas too.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
 }

@@ -45,6 +45,7 @@ fn a_search_takes_ptx_files_and_skips_strangers() {
     sandbox.fails("ptxfix -i t t/song.ptx t/b.s", "not a PTX module");
     assert_eq!(sandbox.read("t/b.s"), kernel("a_$_b"));
     sandbox.fails("ptxfix -i - < t/z.ptx", "no regular file");
+    sandbox.fails("ptxfix -i /dev/fd/3 3< t/z.ptx", "no regular file");
 }
 
 #[test]
@@ -85,7 +86,7 @@ fn a_refused_file_does_not_stop_the_others() {
     assert_eq!(starts, ["./a.ptx:5:18", "./b.ptx", "missing.ptx", "ptxfix", "ptxfix"]);
     assert!(
         ran.err.contains("it is read-only")
-            && ran.err.ends_with("4 files: 1 repaired (1 finding), 3 refused\n")
+            && ran.err.ends_with("4 files: 1 repaired (1 finding), 1 refused, 2 failed\n")
     );
     assert_eq!(
         [sandbox.read("a.ptx"), sandbox.read("b.ptx"), sandbox.read("c.ptx")],
@@ -113,6 +114,25 @@ fn out_dir_never_loses_an_input_or_keeps_a_stale_output() {
     );
     sandbox.fails("cp b.ptx t/sub/a.ptx; ptxfix --out-dir out t", "`64`");
     assert!(!sandbox.path("out/sub/a.ptx").exists());
+
+    // A failed compiler leaves an empty file. What is no module in `out` is not ours, though.
+    sandbox.ok("ptxfix --out-dir out u && : > u/sub/a.ptx && echo RIFF | tee u/song.ptx out/song.ptx Makefile out/Makefile && ptxfix --out-dir out u");
+    sandbox.fails("ptxfix --out-dir out Makefile", "not a PTX module");
+    assert_eq!(
+        sandbox.ok("ls out out/sub").out,
+        "out:\nMakefile\na.ptx\nmap.json\nsong.ptx\nsub\n\nout/sub:\n"
+    );
+}
+
+#[test]
+fn out_dir_writes_a_file_under_each_of_its_names() {
+    let sandbox = Sandbox::with(&[("t/k.ptx", kernel("a.b"))]);
+    assert_eq!(
+        sandbox
+            .ok("ln -s t/k.ptx alias.ptx; ptxfix --out-dir out t alias.ptx t/k.ptx ./t && ls out")
+            .out,
+        "alias.ptx\nk.ptx\n"
+    );
 }
 
 #[test]

@@ -103,3 +103,15 @@ fn an_input_that_changes_or_shrinks_meanwhile_is_an_error() {
         );
     }
 }
+
+#[test]
+fn an_input_that_is_replaced_meanwhile_is_not_written_over() {
+    let sandbox = Sandbox::with(&[("in.ptx", module(Style::Unoptimized, 1 << 20, 1.0))]);
+    // What `-v` prints fills the pipe, which holds ptxfix before it writes.
+    let mut ptxfix =
+        sandbox.command("exec ptxfix -v -i in.ptx").stderr(Stdio::piped()).spawn().unwrap();
+    ptxfix.stderr.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
+    sandbox.ok("echo newer > new; mv new in.ptx");
+    assert_eq!(ptxfix.wait_with_output().unwrap().status.code(), Some(2));
+    assert_eq!(sandbox.read("in.ptx"), "newer\n");
+}

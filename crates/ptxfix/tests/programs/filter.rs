@@ -20,8 +20,8 @@ fn every_way_in_and_out_gives_the_same_bytes() {
         assert_eq!(sandbox.ok(script).out, kernel("a_$_b"), "{script}");
     }
     assert_eq!(
-        sandbox.ok("echo first > log; ptxfix in.ptx -o /dev/stdout >> log; cat log").out,
-        format!("first\n{}", kernel("a_$_b"))
+        sandbox.ok("(echo first; ptxfix in.ptx -o /dev/stdout; echo last) > log; cat log").out,
+        format!("first\n{}last\n", kernel("a_$_b"))
     );
     sandbox.ok("ptxfix in.ptx -o /dev/null && test -c /dev/null");
 }
@@ -63,6 +63,9 @@ fn bad_input_and_bad_options_are_errors() {
         ("ptxfix missing.ptx", "missing.ptx: cannot open it"),
         ("ptxfix in.ptx -o missing/out", "cannot write missing/out"),
         ("ptxfix in.ptx -o .", "cannot write ."),
+        ("ptxfix in.ptx -o new/", "cannot write new/"),
+        ("ptxfix in.ptx -o in.ptx/", "cannot write in.ptx/"),
+        ("ln -s loop loop; ptxfix in.ptx -o loop", "cannot write loop"),
         ("ptxfix in.ptx in.ptx", "--in-place"),
         ("ptxfix .", "--in-place"),
         ("ptxfix --check -i in.ptx", "cannot be used with"),

@@ -132,6 +132,7 @@ fn name_follows_the_options() {
         "_$_str_$_1\na$2db\n$cf$83\n_$$9lives\n_$$WARP_SZ\n_$$_\n$24\nsound\n"
     );
     assert_eq!(sandbox.ok("ptxfix --scheme openmp name --rename a=b=c a=b -- -x").out, "c\n$x\n");
+    assert_eq!(sandbox.ok("ptxfix --rename a=b name --rename c=d a c").out, "b\nd\n");
 }
 
 #[test]

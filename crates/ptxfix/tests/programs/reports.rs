@@ -87,6 +87,16 @@ fn a_long_line_is_cut_to_the_place() {
             && report.contains(".u32 a.b;"),
         "{report}"
     );
+    for gap in ["", " "] {
+        sandbox.write(
+            "a.ptx",
+            format!(
+                ".version 7.0 .pragma \"{0}\";{gap}.func a.b;{gap}.pragma \"{0}\";",
+                "é".repeat(99)
+            ),
+        );
+        assert!(!sandbox.exits(1, "ptxfix --check a.ptx").out.contains("\\x"));
+    }
 }
 
 #[test]

@@ -40,6 +40,7 @@ fn sound_input_and_strangers_pass_through() {
         "--new=1 -O3 --other 2 a.s b missing -e k",
         "-o out -optf options",
         "-ias text",
+        "out --version",
         "- < a.s",
         "- < b",
     ] {
@@ -91,6 +92,7 @@ fn inputs_are_found_wherever_ptxas_takes_them() {
     for (arguments, count) in [
         ("'a b' ./'a b'", 2),
         ("- < 'a b'", 1),
+        ("/dev/stdin < 'a b'", 1),
         ("<(cat 'a b')", 1),
         ("-ias \"$(cat 'a b')\"", 1),
         ("--input-as-string=\"$(cat 'a b')\"", 1),
@@ -156,6 +158,9 @@ fn status_signals_and_messages_pass_through() {
     // A signal for the stand-in reaches ptxas, and the copy is removed.
     sandbox.exits(143, "END='kill $PPID; exec sleep 60' ptxfix-ptxas mine.ptx; exit");
     assert_eq!(sandbox.ok("ls -A ../tmp").out, "");
+    sandbox.ok("END='kill -HUP $PPID $$' nohup ptxfix-ptxas mine.ptx");
+    // `ptxas -g` records the name, so a random one would make builds differ.
+    assert_eq!(sandbox.ok("END='basename $1' ptxfix-ptxas ./mine.ptx").out, "mine.ptx\n");
 }
 
 #[test]
@@ -209,10 +214,15 @@ fn nvcc_embeds_the_repaired_module() {
     ]);
     sandbox.install("nvcc", &nvcc);
     let set_up = format!(
-        "CUDA='{}'\n{}",
+        "ln -s '{}' linked; CUDA=$PWD/linked\n{}",
         CUDA_13.bin().parent().unwrap().display(),
         crate::docs::example("integrations.md", "cp -rs")
     );
+    // Only once the copy is known to be no link is it safe to replace a file in it.
+    sandbox.ok(&format!(
+        "{}\ntest ! -L cuda -a ! -L cuda/bin && rm -r cuda linked",
+        set_up.split("ln -sf").next().unwrap()
+    ));
     sandbox.ok(&set_up.replace("-c k.cu", "-rdc=true -c k.cu"));
     let embedded = sandbox.ok("cuda/bin/cuobjdump -ptx k.o").out;
     assert!(

@@ -1,0 +1,56 @@
+//! What a path stands for.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+/// The path of standard input or output.
+pub(crate) const STANDARD: &str = "-";
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path == Path::new(STANDARD)
+}
+
+/// Whether `path` stands for a descriptor that is open already, whatever file is behind that.
+pub(crate) fn is_descriptor(path: &Path) -> bool {
+    let open = ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    is_standard(path) || open.iter().any(|open| path.starts_with(open))
+}
+
+/// Whether `path` is no file that could be read twice or replaced: a pipe, a device or a descriptor.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    is_descriptor(path) || fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// The name of an input in messages.
+pub(crate) fn display_name(path: &Path) -> &[u8] {
+    if is_standard(path) { b"<stdin>" } else { path.as_os_str().as_encoded_bytes() }
+}
+
+/// The absolute path with no links in it, also if its last parts do not exist yet.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for _ in 0..MAX_LINKS {
+        let Some(existing) = path.ancestors().find(|part| part.symlink_metadata().is_ok()) else {
+            break;
+        };
+        let missing = path.strip_prefix(existing).unwrap_or(&path).components();
+        match (existing.canonicalize(), existing.read_link()) {
+            (Ok(real), _) => return missing.fold(real, step),
+            (_, Ok(target)) => path = missing.fold(existing.with_file_name(target), step),
+            _ => break,
+        }
+    }
+    path
+}
+
+fn step(mut path: PathBuf, component: Component) -> PathBuf {
+    if component == Component::ParentDir {
+        path.pop();
+    } else {
+        path.push(component);
+    }
+    path
+}
