@@ -112,3 +112,50 @@ impl Skipper {
         dispatch!(self.level, _simd => input.iter().fold(i8::MAX, |least, &byte| least.min(byte as i8)) <= 0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Checks that all of `routine`, many times over, is skipped, and that `notable` then is not.
+    fn check(reading: Reading, content: Content, routine: &str, notable: &str) {
+        let skipped = routine.repeat(200);
+        let text = format!("{skipped}{notable}{skipped}");
+
+        for level in [Level::new(), Level::baseline()] {
+            let mut skipper = Skipper { level, ..Skipper::new(reading) };
+            assert_eq!(skipper.skip(text.as_bytes(), content, 0), skipped.len(), "{notable}");
+        }
+    }
+
+    #[test]
+    fn compiler_output_is_skipped_up_to_a_statement_of_interest() {
+        let code = "\t@!%p1 bra $L__BB0_1; // a.b \"\n$L__BB0_1:\n\n\t.loc 1 2 3\n\tld.v2.f32 {%f1, %f2}, [%rd1+-8];mov.f32 %f1, 0f3F800000;\r\n";
+        for notable in [
+            "mov %r, a.b;",
+            ".reg .b32 %r;",
+            "L:",
+            "}",
+            "ret\n",
+            "f ($a);",
+            "/* */",
+            "@ p ret;",
+            "$L.x:",
+        ] {
+            check(Reading::Quick, Content::Code, &format!("call (r), f;{code}"), notable);
+        }
+        for notable in
+            ["mov %r, a;", "mov %r, 9x;", "mov %r, 01x;", "mov %r, $La$b;", "mov %r, é;", "@p ret;"]
+        {
+            check(Reading::Careful, Content::Code, code, notable);
+        }
+        for notable in
+            [".b64 a\n", ".b32 $La-$Lb\n", "$La:\n", ".b8 0x1\n", ".b8 1 2\n", ".b64\n", "}"]
+        {
+            check(Reading::Quick, Content::Rows, ".b8 1, 2 // a\n\t.b64 $L__a\r\n\n", notable);
+        }
+        for notable in ["a,", "9x,", "1.5,", "{", "1}"] {
+            check(Reading::Quick, Content::Elements, "1, -22,\n0x1F,", notable);
+        }
+    }
+}

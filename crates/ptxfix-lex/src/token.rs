@@ -96,7 +96,9 @@ pub(crate) fn string(input: &[u8]) -> Parsed<'_> {
     let mut escaped_quote = None;
     for at in memchr::memchr2_iter(b'"', b'\n', input).skip(1) {
         if input[at] == b'"' {
-            if !is_escaped(&input[..at]) || may_follow_string(&input[at + 1..]) {
+            if !is_escaped(&input[..at])
+                || escaped_quote.is_none() && may_follow_string(&input[at + 1..])
+            {
                 return take(input, at + 1);
             }
             escaped_quote = Some(at);
@@ -111,14 +113,13 @@ fn is_escaped(before: &[u8]) -> bool {
     before.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
 }
 
+/// A comment, the time stamp and size of a `.file`, or the next statement.
 fn may_follow_string(input: &[u8]) -> bool {
-    match skip_space_in_line(input) {
-        [b';', ..] => true,
-        [b',', rest @ ..] => skip_space(rest).first().is_some_and(u8::is_ascii_digit),
-        rest => {
-            starts_comment(rest) || starts_module_statement(rest) || rest.starts_with(b".pragma")
-        }
-    }
+    let stamp: Parsed =
+        recognize((space0, tag(","), space0, digit1, space0, tag(","))).parse(input);
+    let next = skip_space_in_line(input);
+    stamp.is_ok()
+        || next.len() < input.len() && (starts_comment(next) || starts_module_statement(next))
 }
 
 /// Whether `input` starts with a directive that seldom stands anywhere but at module level.

@@ -7,7 +7,7 @@ use super::scopes::Binding;
 use crate::names::Key;
 use crate::spelling::{self, is_word_byte};
 use crate::token::{self, before, skip_space_in_line};
-use crate::{Role, Span, is_routine};
+use crate::{Role, Span, Width, is_routine};
 
 pub(super) struct Term<'r> {
     pub rest: &'r [u8],
@@ -80,9 +80,10 @@ impl<'r> Reader<'r> {
             len += 1 + input[len + 1..].iter().take_while(|&&byte| is_word_byte(byte)).count();
             best = self.whole_name(&input[..len], input, role).or(best);
         }
-        // In `1.5e-3`, a name `1.5e` is not used.
+        // In `1.5e-3`, a name `1.5e` is not used, but where no float can stand, `1e+8` has an offset.
         let is_in_number = |found: &Use| {
             matches!(input[0], b'0'..=b'9' | b'.')
+                && !is_address(role)
                 && token::number(input).is_ok_and(|(_, number)| number.len() > found.len)
         };
         // Nor is `tab` in the stale reference `tab@v2`.
@@ -182,6 +183,20 @@ fn label_range(input: &[u8]) -> Option<&[u8]> {
     let suffix = memchr::memrchr(b'<', word).map_or(rest, |at| &input[at..]);
     let (rest, _) = (token::trivia, token::range_count).parse(suffix).ok()?;
     (suffix.len() < input.len()).then_some(rest)
+}
+
+fn is_address(role: Role) -> bool {
+    use Width::Bits64;
+    matches!(
+        role,
+        Role::Address
+            | Role::ParamAddress
+            | Role::Wrapped
+            | Role::Converted(_)
+            | Role::Data(_)
+            | Role::Moved(Bits64)
+            | Role::Initializer(Bits64)
+    )
 }
 
 fn takes_selector(role: Role) -> bool {

@@ -1,5 +1,6 @@
 //! Carries the rename map to every occurrence.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -56,6 +57,7 @@ pub(super) fn renames<'a>(
 
     let mut places = vec![Places::default(); renames.entries.len()];
     let mut doubted = HashSet::default();
+    let label_stems = LazyCell::new(|| renamed_label_stems(outline, renames));
     spread.edits.reserve(chunks.iter().map(|effects| effects.renamed.len()).sum());
     for Effects { renamed, unclear, target_ranges } in chunks {
         for (found, index) in renamed {
@@ -86,7 +88,7 @@ pub(super) fn renames<'a>(
         spread.rewrites.extend(
             target_ranges
                 .into_iter()
-                .filter_map(|span| target_range(outline, renames, new_names, span)),
+                .filter_map(|span| target_range(outline, renames, new_names, &label_stems, span)),
         );
     }
 
@@ -143,15 +145,23 @@ impl Spread<'_> {
     }
 }
 
+/// The renamed labels, less the digits at their ends.
+fn renamed_label_stems<'o>(outline: &'o Outline, renames: &Renames) -> HashSet<&'o [u8]> {
+    let labels = renames.entries.iter().filter(|entry| entry.kinds.contains(Inner::Label));
+    labels.map(|entry| spelling::split_digits(&outline.names[entry.name].spelling).0).collect()
+}
+
 /// `.branchtargets L<2>` means `L0, L1`. If their new names form no range, they are listed.
 fn target_range(
     outline: &Outline,
     renames: &Renames,
     new_names: &[Arc<str>],
+    renamed_stems: &HashSet<&[u8]>,
     span: Span,
 ) -> Option<(Span, Vec<u8>, u32)> {
     let (word, count) = spelling::split_range(outline.text_at(span))?;
     let prefix = spelling::unquote(word);
+    renamed_stems.get(spelling::split_digits(&prefix).0)?;
     let mut members: Vec<&[u8]> = Vec::new();
     let mut finding = None;
     for number in 0..count {

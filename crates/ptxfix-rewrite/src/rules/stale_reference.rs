@@ -46,10 +46,17 @@ impl Check for StaleReference {
                 named.contains(id)
                     || spelling != cleaned.as_bytes() && fitting.contains_key(spelling)
             };
-            let fits: Vec<&NameId> = declarations
+            let mut fits: Vec<&NameId> = declarations
                 .iter()
                 .filter(|id| declarations.len() == 1 || !is_claimed(id))
                 .collect();
+            // clang numbers its literals itself, so there a later `_$_str1` is no sign of a clash.
+            let is_literal = matches!(spelling::split_digits(&old).0, b".str" | b".str.");
+            if is_literal
+                && fits.first().is_some_and(|&&id| *names[id].spelling == *cleaned.as_bytes())
+            {
+                fits.truncate(1);
+            }
             let target = match fits[..] {
                 [&id] if *references == 1 && names[id].symbol.is_some() => Target::Symbol(id),
                 [&id] if *references == 1 => Target::Inner(id, names[id].inner),

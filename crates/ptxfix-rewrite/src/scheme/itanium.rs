@@ -1,9 +1,16 @@
 //! Names that C++ demanglers accept.
 
-use cpp_demangle::BorrowedSymbol;
+use bstr::ByteSlice;
+use cpp_demangle::{BorrowedSymbol, ParseOptions};
 use ptxfix_lex::spelling::is_name_byte;
 
 use super::dollars;
+
+/// Enough for templates nested some thirty deep. Like all else here, it is frozen.
+const MAX_RECURSION: u32 = 256;
+
+/// In a conversion operator, the parser's time doubles with each nested template parameter.
+const MAX_NESTED_IN_CONVERSION: usize = 12;
 
 /// Whether `name` has Rust's v0 mangling: `_R`, then the letter that opens a path.
 pub(super) fn is_rust(name: &[u8]) -> bool {
@@ -16,12 +23,16 @@ pub(super) fn mangle(name: &[u8]) -> String {
 
 /// `_Z1fv.1` becomes `_ZZ1fvE2$1`, which reads as `f()::$1`.
 fn keep_mangled(name: &[u8]) -> Option<String> {
-    if !name.starts_with(b"_Z") {
+    let is_costly = name
+        .split_once_str("cv")
+        .is_some_and(|(_, rest)| rest.find_iter("_I").count() > MAX_NESTED_IN_CONVERSION);
+    if !name.starts_with(b"_Z") || is_costly {
         return None;
     }
     // Lengths stay, and with no dot left the parser stops where the suffix starts.
     let legal = dollars(name);
-    let (_, tail) = BorrowedSymbol::with_tail(legal.as_bytes()).ok()?;
+    let options = ParseOptions::default().recursion_limit(MAX_RECURSION);
+    let (_, tail) = BorrowedSymbol::with_tail_and_options(legal.as_bytes(), &options).ok()?;
     let (encoding, suffix) = legal[2..].split_at(legal.len() - 2 - tail.len());
     match name.get(name.len() - suffix.len()) {
         None => Some(legal),

@@ -163,6 +163,19 @@ fn a_finding_says_what_the_name_is_and_how_often_it_is_used() {
 }
 
 #[test]
+fn the_host_can_look_up_kernels_and_device_variables() {
+    let text = module(
+        ".entry a.0(); .global .u32 a.1; .const .u32 a.2; .visible .shared .u32 a.3; .visible .func a.4();",
+    );
+    let findings = repair(text.as_bytes(), &Options::default()).unwrap().findings;
+    let symbols = findings.iter().filter_map(|finding| finding.renamed_symbol());
+    assert_eq!(
+        symbols.map(|(_, symbol)| symbol.is_host_addressable()).collect::<Vec<_>>(),
+        [true, true, true, false, false]
+    );
+}
+
+#[test]
 fn a_rule_that_is_off_renames_nothing() {
     let options = Options::default().disable(Rule::IllegalName);
     check_with(&options, ".global .u32 a.b, «A7→_$$A7»; .section .d { .b64 a_$_b }");

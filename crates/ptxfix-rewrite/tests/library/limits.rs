@@ -109,6 +109,7 @@ fn absurd_shapes_are_repaired() {
         ".pragma \"\\\" ".repeat(LEN / 12),
         format!("/*{}", "}.func /".repeat(LEN / 8)),
         "#".repeat(LEN),
+        in_body(repeat(LEN, |index| format!("L{index}: .branchtargets L<20000>; "))),
     ];
     for shape in shapes {
         let text = format!("{HEADER}.global .u32 a.b;\n{shape}");

@@ -178,6 +178,11 @@ fn the_longest_declared_spelling_wins() {
         "_$$1_$_5e",
         ".global .u32 @@; .func f() { mov.f32 %f1, ~~-3; mov.u64 %rd1, @@; }",
     );
+    check_name(
+        "1e",
+        "_$$1e",
+        ".global .u32 @@[4]; .global .u64 p = @@+8; .func f() { ld.u32 %r1, [@@+8]; mul.f32 %f1, %f1, ~~+8; }",
+    );
     check_name("vec<3>", "vec$3c3$3e", ".global .u32 @@[2]; .global .u64 p = @@;");
     check_name("<5>", "$3c5$3e", ".global .u32 @@; .global .u64 p = @@;");
     check_name("a:b", "a$3ab", ".global .u32 @@; .func f() { ld.u32 %r1, [@@]; }");
@@ -190,6 +195,7 @@ fn quotes_are_no_part_of_a_name() {
     check(
         r#".func «"a;b"→a$3bb»(.param .b32 «"a;b"_param_0→a$3bb_param_0») { ld.param.u32 %r1, [«"a;b_param_0"→a$3bb_param_0»+4]; }"#,
     );
+    check(r#".func f(); .func «"f"→f»() {} .func «"g"→g»(); .func g() {}"#);
     check(r#".global .texref «a-b→a$2db»; .func f() { txq.width.b32 %r1, [«"a-b"→a$2db»]; }"#);
     check(
         r#".visible .global .u32 «"a$b"→a$b», «"a\"\n\\\z"→a$22$0a$5c$5cz»; .global .u32 «"c"→c», «"64"→_$$64»; .global .u64 p = «"64"→_$$64», q = a$b;"#,

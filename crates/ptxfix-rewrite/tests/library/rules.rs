@@ -44,6 +44,24 @@ fn other_references_claim_their_declarations() {
 }
 
 #[test]
+fn clangs_numbered_literals_are_no_clash() {
+    check(
+        ".global .u32 _$_str, _$_str1, _$_str_$_1, _$_str_$_12; .section .d { .b64 «.str→_$_str» .b64 «.str.1→_$_str_$_1» }",
+    );
+    check_warned(
+        ".global .u32 _$_str1, _$_str; .section .d { .b64 «.str→_$_str2» }",
+        "fits more than one",
+    );
+}
+
+#[test]
+fn a_range_of_parameters_never_keeps_a_variables_name() {
+    check(
+        ".global .u32 p1, q2, r0; .func s0(); .func f() { .param .b32 «p→p1_»<2>, q<2>, s<2>; .reg .b32 r<2>; st.param.b32 [«p→p1_»1], 1; }",
+    );
+}
+
+#[test]
 fn a_reference_that_fits_none_or_two_binds_to_nothing() {
     check_warned(
         ".global .u32 v_$_a1; .section .d { .b64 «v.a→v_$_a» .b64 «v.a→v_$_a» .b64 «9x→_$$9x» .b64 «inlined_at→_$$inlined_at» }",
@@ -162,7 +180,7 @@ fn a_functions_parameter_never_keeps_a_variables_name() {
 #[test]
 fn a_persons_shadowing_is_no_fault() {
     check(".global .u32 x, param0, y_param_0, tmp0, BB0_, paramx, prototype_; .func g(); .func f(.param .b32 g) { .reg .b32 x, param0; { .local .u32 x; } tmp0: BB0_: prototype_: }
-        .entry k(.param .u32 y_param_0, .param .u32 x) { mov.u64 %rd1, y_param_0; .param .b32 paramx; }");
+        .global .u32 x_param_0; .entry l(.param .u32 x_param_0) {} .entry k(.param .u32 y_param_0, .param .u32 x) { mov.u64 %rd1, y_param_0; .param .b32 paramx; }");
 }
 
 #[test]
@@ -221,13 +239,16 @@ fn a_file_gets_one_string() {
         .file 8 "«\"→\042», a«" "→/»«\"→\042».c"
         .file 9 "w«" "→/»\303\251.c"
         .file 9 "w«" "→/»«\"→\042».c"
+        .file 9 "a«\"→\042»;b«\"→\042»//c"
+        .file 9 "a«\"→\042»//b"
+        .file 9 "a«\"→\042», 1.c«\"→\042» // d"
         .file 9 "«a\"b" "→»/k.c""#,
     );
     check(".file 1 \"w«\"\n\"→/»k.c\"«→\n» .global .u32 x;");
     check(
         r#".file 1 "C:\dir\"
         .file 2 "C:\dir\" // a "comment"
-        .file 3 "C:\dir\", 1, 2 .file 4 "C:\dir\" .file 5 "a\\" .pragma "x\"; .pragma "y";"#,
+        .file 3 "C:\dir\", 1, 2 .file 4 "C:\dir\" .file 5 "a\\""#,
     );
 }
 

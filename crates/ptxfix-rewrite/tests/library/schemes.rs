@@ -81,6 +81,17 @@ fn the_spellings_are_frozen() {
 }
 
 #[test]
+fn deep_templates_stay_mangled_unless_parsing_them_takes_too_long() {
+    let nested = format!("_Z1fI{}i{}Evv.1", "N1n1AI".repeat(25), "EE".repeat(25));
+    assert!(spell(Scheme::Itanium, nested).starts_with("_ZZ1fI"));
+    let conversion = |depth| {
+        spell(Scheme::Itanium, format!("_ZN1Acv{}i{}Ev.1", "T_I".repeat(depth), "E".repeat(depth)))
+    };
+    assert!(conversion(40).starts_with("_Z170_ZN1Acv"), "{}", conversion(40));
+    assert_eq!(spell(Scheme::Itanium, "_ZN1AcviEv.1"), "_ZZN1AcviEvE2$1");
+}
+
+#[test]
 fn short_names_become_legal_and_never_meet_under_escape() {
     let mut seen: HashMap<String, Vec<u8>> = HashMap::new();
     let mut names = vec![Vec::new()];
