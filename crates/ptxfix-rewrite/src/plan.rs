@@ -9,7 +9,7 @@ mod spread;
 use foldhash::HashSet;
 use ptxfix_lex::{Key, NameId, Outline, Reading, Workers};
 
-use self::allocator::Taken;
+use self::allocator::{Given, Taken};
 use self::draft::Draft;
 use self::renames::Renames;
 use crate::fault::{Fault, Uses};
@@ -40,12 +40,8 @@ impl<'a> Plan<'a> {
     /// Plans the repair of `text`.
     pub fn new(text: &'a [u8], options: &Options, workers: &impl Workers) -> Plan<'a> {
         let has_legal_old_name = options.renames().any(|(old, _)| !old.contains(&b'.'));
-        Plan::with_reading(
-            text,
-            options,
-            if has_legal_old_name { Reading::Careful } else { Reading::Quick },
-            workers,
-        )
+        let reading = if has_legal_old_name { Reading::Careful } else { Reading::Quick };
+        Plan::with_reading(text, options, reading, workers)
     }
 
     /// What the text is instead, if it is no PTX module at all.
@@ -112,7 +108,7 @@ fn try_plan<'a>(
     let uses = Uses::new(outline.search(watched, workers), blanked.collect());
     faults.extend(ask_rules(options, |rule| rules::check(rule).in_uses(&outline, &uses)));
 
-    let taken = Taken::new(&outline, options, &uses);
+    let taken = Taken::new(&outline, options, &uses, &faults);
     let mut allocator = renames.allocate(&outline, options, &taken, workers);
     let mut draft = Draft::default();
     for (rule, fault) in faults {
@@ -121,23 +117,32 @@ fn try_plan<'a>(
     if allocator.has_tried_routine_name {
         need(Reading::Full)?;
     }
-    // A parameter matters if it is reserved, or spelled like anything else that the plan knows.
     let given = allocator.given;
-    let others = draft.rebound_names().chain(builtins::KEYWORDS);
-    let others: HashSet<u64> = others.map(|name| Key::plain(name).hash()).collect();
-    let matters = |key: Key| {
-        others.contains(&key.hash())
-            || names
-                .find_key(key)
-                .is_some_and(|id| names[id].symbol.is_some() || !names[id].is_legal)
-            || given.contains(key.spelling, key.hash())
-    };
-    if outline.any_set_aside(workers, matters) {
+    if has_set_aside_too_much(&outline, &given, &draft, workers) {
         need(Reading::Careful)?;
     }
     outline.forget_scopes();
     let spread = spread::renames(&outline, &renames, &given.names, uses, workers);
     Ok(draft.finish(text, spread, given.names))
+}
+
+/// A parameter matters after all if it is reserved, or spelled like anything that the plan knows.
+fn has_set_aside_too_much(
+    outline: &Outline,
+    given: &Given,
+    draft: &Draft,
+    workers: &impl Workers,
+) -> bool {
+    let names = &outline.names;
+    let others = draft.rebound_names().chain(builtins::KEYWORDS);
+    let others: HashSet<u64> = others.map(|name| Key::plain(name).hash()).collect();
+    outline.any_set_aside(workers, |key| {
+        others.contains(&key.hash())
+            || names
+                .find_key(key)
+                .is_some_and(|id| names[id].symbol.is_some() || !names[id].is_legal)
+            || given.contains(key.spelling, key.hash())
+    })
 }
 
 fn ask_rules(options: &Options, ask: impl Fn(Rule) -> Vec<Fault>) -> Vec<(Rule, Fault)> {

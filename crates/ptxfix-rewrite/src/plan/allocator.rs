@@ -9,8 +9,8 @@ use hashbrown::HashTable;
 use ptxfix_lex::spelling::{decimal, split_digits};
 use ptxfix_lex::{Key, Names, Outline, is_routine};
 
-use crate::fault::Uses;
-use crate::{Options, builtins};
+use crate::fault::{Fault, Target, Uses};
+use crate::{Options, Rule, builtins};
 
 /// What the module has taken. It does not change, so threads can share it.
 pub(super) struct Taken<'p> {
@@ -31,14 +31,27 @@ pub(super) struct Candidate {
 }
 
 impl<'p> Taken<'p> {
-    pub(super) fn new(outline: &'p Outline<'p>, options: &'p Options, uses: &Uses) -> Taken<'p> {
-        let dangling =
+    pub(super) fn new(
+        outline: &'p Outline<'p>,
+        options: &'p Options,
+        uses: &Uses,
+        faults: &[(Rule, Fault)],
+    ) -> Taken<'p> {
+        let undeclared =
             uses.iter().filter(|found| found.name.is_none() && found.role.is_debug_data());
+        let mut dangling: HashSet<&[u8]> =
+            undeclared.map(|found| outline.text_at(found.span)).collect();
+        for (_, fault) in faults {
+            if let Fault::Rebind { old, target: Target::Symbol(_) | Target::Inner(..), .. } = fault
+            {
+                dangling.remove(old.as_slice());
+            }
+        }
         Taken {
             names: &outline.names,
             options,
             has_ranges: outline.names.iter().any(|(_, name)| name.range.is_some()),
-            dangling: dangling.map(|found| outline.text_at(found.span)).collect(),
+            dangling,
         }
     }
 

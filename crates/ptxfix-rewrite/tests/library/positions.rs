@@ -239,3 +239,37 @@ fn text_that_is_cut_short_is_still_repaired() {
     }
     check_name("a.b", "a_$_b", ".func f() { bra @@; @@: ld.u32 %r1, [@@]");
 }
+
+#[test]
+fn a_statement_goes_on_past_what_only_looks_like_its_end() {
+    check_name(
+        "a.b",
+        "a_$_b",
+        ".entry k(.param .u32 @@) .pragma \"x\"; { ld.param.u32 %r1, [@@]; }",
+    );
+    check_name("a.b", "a_$_b", ".global .u32 t[1][2] = {{1, 2}}, u = 1, @@; .global .u64 p = @@;");
+    check_name("64", "_$$64", ".func @@(); .alias g,\n@@; .func f() { t: .calltargets g,\n@@; }");
+    check(
+        ".global .u32 «a.b→a_$_b»;\n@@DWARF .section a.b, \"\", @progbits\n@@DWARF .quad «a.b→a_$_b»\n.func «c.d→c_$_d»();",
+    );
+    check(".global .u32 $g; .global .u64 p[] = {$g, «(→»$g«)→»};");
+}
+
+#[test]
+fn brackets_and_lists_end_where_they_close() {
+    check_name(
+        "64",
+        "_$$64",
+        ".func @@() { st.param.b64 [p], ~~; frob t[1], [@@]; call (a, b), @@, ((a), ~~), @@; frob {a, b}, [@@, c], ~~; }",
+    );
+    check_name(
+        "prototype_0",
+        "prototype_01",
+        ".func ~~(); .func f() { @@: call (a, b), ~~, (c, d), @@; call ~~; }",
+    );
+    check_name(
+        ".u32",
+        "_$_u32",
+        ".global .u32 @@; .func f() { st .u32 [@@], 1; frob .u32 -1, @@; frob @@-1; }",
+    );
+}

@@ -22,6 +22,7 @@ fn a_stale_reference_is_bound_in_either_direction() {
     );
     check(".entry k() { .shared .u32 k_$_tile; } .section .d { .b64 «k.tile→k_$_tile» }");
     check(".global .u32  «9x→_$$9x», «σ→$cf$83»; .section .d {  .b64 «_$__$_→$cf$83» }");
+    check(".global .u32 «a.b→a_$_b»; .section .d { .b64 a_$_b }");
     for scheme in Scheme::ALL {
         let options = Options::default().scheme(scheme);
         let new = String::from_utf8(new_name(b"a.b", &options).to_vec()).unwrap();
