@@ -209,7 +209,7 @@ impl<'p> Interpreter<'p> {
 
             (Number, Role::Data(Width::Bits64)) => name_or_constant,
             (Number, Role::Data(Width::Bits32)) if !has_wide_address => name_or_constant,
-            (Number, role) if role.is_debug_data() => not_the_name,
+
             (Is(_), role) if role.is_debug_data() => None,
             _ if is_register => name_or_constant,
             (_, Role::CallList) if found.inner.is_some_and(|inner| inner != Inner::Label) => {

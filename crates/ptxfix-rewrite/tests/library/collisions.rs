@@ -33,6 +33,7 @@ fn every_scope_counts() {
         ".global .u32 «a.5→a_$_510», «a.10→a_$_10», a_$_<10>, a_$_51; .global .u32 a_$_52, a_$_53, a_$_54, a_$_55, a_$_56, a_$_57, a_$_58, a_$_59;",
     );
     check(".global .u32 «a.→a_$_4000000000», a_$_, a_$_<4000000000>, a_$_<3>;");
+    check(".global .u32 a_$_; .func f() { .reg .b32 «a.→a_$_»<2>; }");
     check(
         ".global .u32 a_$_7; .func f() { .reg .b32 «a.→a_$_1_»<9>, «b.→b_$_»<9>, «b.3→b_$_32»; }",
     );

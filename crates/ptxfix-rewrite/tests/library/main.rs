@@ -61,7 +61,9 @@ fn check(marked: &str) {
 fn check_warned(marked: &str, expected: &str) {
     let warnings = warnings_with(&Options::default(), marked);
     assert!(
-        !warnings.is_empty() && warnings.iter().all(|warning| warning.contains(expected)),
+        !warnings.is_empty()
+            && warnings.iter().all(|warning| warning.contains(expected))
+            && warnings.windows(2).all(|pair| pair[0] != pair[1]),
         "{warnings:?}"
     );
 }

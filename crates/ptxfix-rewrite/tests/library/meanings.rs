@@ -189,3 +189,18 @@ fn a_variable_may_be_named_like_a_section() {
     );
     check_warned(".shared .u32 «.d→_$_d»; .section .d { .b32 .d }", "the section or the variable");
 }
+
+#[test]
+fn rarer_pairs_of_meanings() {
+    check(".global .u32 «A7→_$$A7»; .func f() { .param .b32 «A7→_$$A71»; call g, («A7→_$$A71»); }");
+    check_name("WARP_SZ", "_$$WARP_SZ", ".shared .u32 @@; .func f() { mov.u16 %rs1, ~~; }");
+    check_ambiguous(".func f() { .reg .b64 %tid.x; mov.u64 %rd1, «%tid.x»; }");
+
+    let options = Options::default().rename("Ltmp0", "y").unwrap();
+    for row in [".b64 «Ltmp0→y»", ".b32 L-«Ltmp0→y»"] {
+        let marked = format!(
+            ".global .u32 «Ltmp0→y»; .func f() {{ .local .u32 Ltmp0; }} .section .d {{ {row} }}"
+        );
+        assert_eq!(crate::warnings_with(&options, &marked).len(), 1);
+    }
+}

@@ -196,6 +196,7 @@ fn quotes_are_no_part_of_a_name() {
         r#".func «"a;b"→a$3bb»(.param .b32 «"a;b"_param_0→a$3bb_param_0») { ld.param.u32 %r1, [«"a;b_param_0"→a$3bb_param_0»+4]; }"#,
     );
     check(r#".func f(); .func «"f"→f»() {} .func «"g"→g»(); .func g() {}"#);
+    check(r#".global .u32 «"a b"→a$20b»; .section .d { .b64«"a b"→ a$20b» }"#);
     check(r#".global .texref «a-b→a$2db»; .func f() { txq.width.b32 %r1, [«"a-b"→a$2db»]; }"#);
     check(
         r#".visible .global .u32 «"a$b"→a$b», «"a\"\n\\\z"→a$22$0a$5c$5cz»; .global .u32 «"c"→c», «"64"→_$$64»; .global .u64 p = «"64"→_$$64», q = a$b;"#,
