@@ -72,6 +72,8 @@ fn the_spellings_are_frozen() {
         ("_Z3a.bv", "_Z3a$bv"),
         ("_Z1fv@V1", "_ZZ1fvE3$V1"),
         ("_Z1fvQ.1", "_Z6_Z1fvQILi1EE"),
+        ("_Z1fv$a.1", "_ZZ1fvE4$a$1"),
+        ("_Z1fvE.1", "_Z6_Z1fvEILi1EE"),
         ("_Zap.1", "_Z4_ZapILi1EE"),
         ("_Result.1", "_Z7_ResultILi1EE"),
         ("a.0.007.3d..", "_Z1aILi0E4_0073_3d1$1$E"),
