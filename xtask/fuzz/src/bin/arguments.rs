@@ -6,7 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use ptxfix::stand_in::arguments::{Argument, parse};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    let words: Vec<OsString> = text.split(|&byte| byte == b'\n').map(|word| OsStr::from_bytes(word).to_owned()).collect();
+    let words: Vec<OsString> =
+        text.split(|&byte| byte == b'\n').map(|word| OsStr::from_bytes(word).to_owned()).collect();
     let passed_on: Vec<OsString> = parse(&words, |_| None).iter().map(Argument::to_word).collect();
     assert_eq!(passed_on, words);
 

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| testkit::oracle::check_lexer(&testkit::oracle::as_module(text)));
+libfuzzer_sys::fuzz_target!(|text: &[u8]| testkit::oracle::check_lexer(
+    &testkit::oracle::as_module(text)
+));
