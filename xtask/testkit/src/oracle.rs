@@ -63,7 +63,8 @@ fn uses(outline: &Outline, is_watched: impl Fn(&Name) -> bool) -> Vec<(String, O
 /// The repaired text, unless it is refused. Panics if the reading or the chunks make any
 /// difference, or if a line end is lost.
 pub fn check_repair(text: &[u8], options: &Options) -> Option<Vec<u8>> {
-    fn summary(plan: Plan<'_>) -> (Vec<Finding<'_>>, Vec<Warning>, Result<Vec<u8>, Vec<Refusal>>) {
+    type Outcome = Result<Vec<u8>, Vec<Refusal>>;
+    fn summary(plan: Plan<'_>) -> (Vec<Finding<'_>>, Vec<Warning>, Outcome) {
         (plan.findings, plan.warnings, plan.outcome.map(|patch| patch.apply().into_owned()))
     }
     let full = summary(Plan::with_reading(text, options, Reading::Full, &Serial));
