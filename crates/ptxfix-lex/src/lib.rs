@@ -24,6 +24,7 @@ mod directive;
 mod names;
 mod occurrence;
 mod outline;
+mod prefetch;
 mod reading;
 mod scan;
 mod search;
@@ -38,9 +39,9 @@ pub use directive::{Directive, Version};
 pub use names::{Inner, InnerSet, Key, Kind, Linkage, Name, NameId, Names, Space, Symbol};
 pub use occurrence::{Occurrence, Role, Width};
 pub use outline::{Outline, first_token};
+pub use prefetch::fetch_ahead;
 pub use reading::{Reading, is_routine};
 pub use scan::MAX_DEPTH;
-
 pub use span::{MAX_TEXT_LEN, Span};
 pub use workers::{Serial, Workers};
 

@@ -12,7 +12,7 @@ use self::scopes::{Binding, Scopes};
 use crate::chunk::{Chunk, Site, SiteKind};
 use crate::names::Key;
 use crate::spelling::{self, MAX_PUNCTUATION};
-use crate::{NameId, Names, Occurrence, Reading, Role, Span};
+use crate::{NameId, Names, Occurrence, Reading, Role, Span, fetch_ahead};
 
 /// What the searches of all chunks share.
 pub(crate) struct Search<'s> {
@@ -84,7 +84,8 @@ impl<'s> Search<'s> {
             scopes: Scopes::new(self.names, chunk),
             found: declarations.collect(),
         };
-        for site in chunk.sites.iter().filter(|site| self.watches_any || site.is_notable) {
+        let sites = chunk.sites.iter().filter(|site| self.watches_any || site.is_notable);
+        for site in fetch_ahead(sites, |site| &self.text[site.span.range()]) {
             reader.site(site);
         }
         reader.found.sort_by_key(|occurrence| occurrence.span.start);

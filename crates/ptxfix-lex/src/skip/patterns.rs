@@ -1,9 +1,13 @@
 //! What a statement looks like if it can be skipped. Each variable has one bit for each byte.
 
 use fearless_simd::{prelude::*, u8x64};
+use prefetch_index::prefetch_index;
 
 use super::bits::Carry;
 use crate::vector::{any_of, between, plain_bytes};
+
+/// The CPU's own prefetcher stops at each page, and rests while the grammar reads.
+const PREFETCH_DISTANCE: usize = 4096;
 
 /// A block, and the bytes that its last patterns reach into.
 type Window = [u8; 64 + 4];
@@ -26,6 +30,7 @@ pub(super) fn mark<S: Simd, P: Pattern>(simd: S, input: &[u8], blocks: &mut [Mar
     let mut pattern = P::default();
     for (index, block) in blocks.iter_mut().enumerate() {
         let Some(window) = input[64 * index..].first_chunk() else { return index };
+        prefetch_index(input, 64 * index + PREFETCH_DISTANCE);
         *block = pattern.next_block(simd, window);
     }
     blocks.len()
