@@ -15,6 +15,8 @@ pub(crate) struct Chunk<'a> {
     pub set_aside: Vec<(Span, u32)>,
     pub sites: Vec<Site>,
     pub directives: Vec<Directive>,
+    /// How many there are in each block of the text that ends in this chunk.
+    pub line_feeds: Vec<u16>,
     pub first_nul: Option<usize>,
 }
 

@@ -21,6 +21,7 @@
 
 mod chunk;
 mod directive;
+mod lines;
 mod names;
 mod occurrence;
 mod outline;
@@ -36,6 +37,7 @@ mod vector;
 mod workers;
 
 pub use directive::{Directive, Version};
+pub use lines::{Lines, Position};
 pub use names::{Inner, InnerSet, Key, Kind, Linkage, Name, NameId, Names, Space, Symbol};
 pub use occurrence::{Occurrence, Role, Width};
 pub use outline::{Outline, first_token};

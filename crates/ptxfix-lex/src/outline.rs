@@ -4,7 +4,8 @@ use crate::chunk::Chunk;
 use crate::scan::Scanner;
 use crate::search::Search;
 use crate::{
-    BOM, Directive, Key, MAX_TEXT_LEN, NameId, Names, Occurrence, Reading, Span, Workers, token,
+    BOM, Directive, Key, Lines, MAX_TEXT_LEN, NameId, Names, Occurrence, Reading, Span, Workers,
+    token,
 };
 
 /// How many statements to try before giving up a cut, which then lies in one huge function.
@@ -19,6 +20,8 @@ pub struct Outline<'a> {
     pub names: Names<'a>,
     /// The directives, each kind in the order of the text.
     pub directives: Vec<Directive>,
+    /// Where its lines are.
+    pub lines: Lines<'a>,
     /// The offset of the first NUL byte.
     pub first_nul: Option<usize>,
     chunks: Vec<Chunk<'a>>,
@@ -37,7 +40,8 @@ impl<'a> Outline<'a> {
             directives.append(&mut chunk.directives);
         }
         let first_nul = chunks.iter().find_map(|chunk| chunk.first_nul);
-        Outline { text, names, directives, first_nul, chunks }
+        let lines = Lines::new(text, chunks.iter().flat_map(|chunk| &chunk.line_feeds).copied());
+        Outline { text, names, directives, lines, first_nul, chunks }
     }
 
     /// Finds the declarations and uses of the `watched` names, as one sorted list for each chunk.

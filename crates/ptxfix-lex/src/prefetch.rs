@@ -7,6 +7,9 @@ const DISTANCE: usize = 8;
 
 const CACHE_LINE: usize = 64;
 
+/// Beyond so many bytes in a row, the CPU fetches ahead by itself.
+const MAX_FETCHED: usize = 1024;
+
 /// Yields `items`, and has the CPU fetch the start of each one's `text` a few items early.
 pub fn fetch_ahead<'t, I: Iterator + Clone>(
     items: I,
@@ -15,8 +18,8 @@ pub fn fetch_ahead<'t, I: Iterator + Clone>(
     let mut ahead = items.clone().skip(DISTANCE);
     items.inspect(move |_| {
         if let Some(text) = ahead.next().map(&text) {
-            for line in 0..=(text.len() / CACHE_LINE + 1).min(3) {
-                prefetch_index(text, line * CACHE_LINE);
+            for at in (0..text.len().min(MAX_FETCHED) + CACHE_LINE).step_by(CACHE_LINE) {
+                prefetch_index(text, at);
             }
         }
     })

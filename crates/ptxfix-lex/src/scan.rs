@@ -3,20 +3,23 @@
 mod blocks;
 mod declaration;
 mod directive;
+mod repeats;
 mod site;
+
+use foldhash::HashSet;
 
 use self::blocks::Blocks;
 use crate::chunk::{Chunk, Declaration, SiteKind};
 use crate::skip::{Content, Skipper};
 use crate::token::{self, after, before, skip_space_in_line};
 use crate::{
-    BOM, Directive, Inner, InnerSet, Key, Name, Reading, Span, Symbol, is_routine, spelling,
+    BOM, Directive, Inner, InnerSet, Key, Name, Reading, Span, Symbol, is_routine, lines, spelling,
 };
 
 /// How deep braces may nest. Compilers reach three levels.
 pub const MAX_DEPTH: usize = 10_000;
 
-/// So many bytes are still in the cache when they are checked for NUL and non-ASCII.
+/// So many bytes are still in the cache when their NULs, non-ASCII and lines are counted.
 const STRIDE: usize = 32 << 10;
 
 /// What the outermost open brace belongs to.
@@ -43,6 +46,8 @@ pub(crate) struct Scanner<'a> {
     skipper: Skipper,
     context: Context,
     blocks: Blocks,
+    /// Statements that were read and left no trace.
+    in_vain: HashSet<&'a [u8]>,
     is_ascii: bool,
     chunk: Chunk<'a>,
 }
@@ -58,6 +63,7 @@ impl<'a> Scanner<'a> {
             skipper: Skipper::new(reading),
             context: Context::Module,
             blocks: Blocks::default(),
+            in_vain: HashSet::default(),
             is_ascii: true,
             chunk: Chunk { start: start as u32, ..Chunk::default() },
         }
@@ -111,8 +117,13 @@ impl<'a> Scanner<'a> {
             [b'\n' | b';', rest @ ..] => rest,
             [b'{', rest @ ..] => self.open_block(input, rest),
             [b'}', rest @ ..] => self.close_block(rest),
+            [b'.', ..] if self.may_skip_code() => self.unless_repeated(input),
             _ => self.statement(input),
         }
+    }
+
+    fn may_skip_code(&self) -> bool {
+        self.reading < Reading::Full && matches!(self.context, Context::Kernel | Context::Function)
     }
 
     #[inline]
@@ -232,6 +243,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn check_bytes(&mut self, from: usize) {
+        self.chunk.line_feeds.extend(lines::count_blocks(self.text, from..self.position));
         let bytes = &self.text[from..self.position];
         if self.skipper.has_nul_or_non_ascii(bytes) {
             self.is_ascii &= bytes.is_ascii();

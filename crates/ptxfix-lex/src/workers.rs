@@ -1,5 +1,4 @@
-use std::iter::Flatten;
-use std::vec;
+use std::ops::Range;
 
 /// Runs independent jobs. The libraries start no thread, so a caller who has threads lends them.
 pub trait Workers {
@@ -9,17 +8,17 @@ pub trait Workers {
     /// Does `job` for each item, and returns the results in the items' order.
     fn map<T: Send, R: Send>(&self, items: Vec<T>, job: impl Fn(T) -> R + Sync) -> Vec<R>;
 
-    /// [`Workers::map`] for many small jobs that arise from a text of `len` bytes.
-    fn map_small<T: Sync, R: Send>(
+    /// [`Workers::map`] for `count` small jobs that arise from a text of `len` bytes. Each call of
+    /// `job` gets a share of their indexes.
+    fn map_shares<R: Send>(
         &self,
         len: usize,
-        items: &[T],
-        job: impl Fn(&T) -> R + Sync,
-    ) -> Flatten<vec::IntoIter<Vec<R>>> {
-        let share = items.len().div_ceil(self.chunk_count(len).max(1)).max(1);
-        let results = self
-            .map(items.chunks(share).collect(), |items| items.iter().map(&job).collect::<Vec<R>>());
-        results.into_iter().flatten()
+        count: usize,
+        job: impl Fn(Range<usize>) -> R + Sync,
+    ) -> Vec<R> {
+        let share = count.div_ceil(self.chunk_count(len).max(1)).max(1);
+        let shares = (0..count).step_by(share).map(|start| start..count.min(start + share));
+        self.map(shares.collect(), job)
     }
 }
 

@@ -40,7 +40,10 @@ pub use options::{OptionError, Options};
 pub use patch::Patch;
 pub use plan::Plan;
 pub use printable::Printable;
-pub use ptxfix_lex::{Inner, Kind, Linkage, MAX_TEXT_LEN, Reading, Serial, Space, Symbol, Workers};
+pub use ptxfix_lex::{
+    Inner, Kind, Lines, Linkage, MAX_TEXT_LEN, Position, Reading, Serial, Space, Symbol, Workers,
+    fetch_ahead,
+};
 pub use refusal::{Reason, Refusal};
 pub use repair::{Error, Repaired, new_name, repair};
 pub use rule::Rule;

@@ -7,7 +7,7 @@ mod renames;
 mod spread;
 
 use foldhash::HashSet;
-use ptxfix_lex::{Key, NameId, Outline, Reading, Workers};
+use ptxfix_lex::{Key, Lines, NameId, Outline, Reading, Workers};
 
 use self::allocator::{Given, Taken};
 use self::draft::Draft;
@@ -34,6 +34,8 @@ pub struct Plan<'a> {
     pub warnings: Vec<Warning>,
     /// The edits, or else the reasons, at least one, why there can be none.
     pub outcome: Result<Patch<'a>, Vec<Refusal>>,
+    /// Turns the offsets in all of these into lines and columns.
+    pub lines: Lines<'a>,
 }
 
 impl<'a> Plan<'a> {
@@ -59,9 +61,12 @@ impl<'a> Plan<'a> {
     ) -> Plan<'a> {
         match try_plan(text, options, reading, workers) {
             Ok(plan) => plan,
-            Err(Stop::Refused(refusal)) => {
-                Plan { findings: Vec::new(), warnings: Vec::new(), outcome: Err(vec![refusal]) }
-            }
+            Err(Stop::Refused(refusal)) => Plan {
+                findings: Vec::new(),
+                warnings: Vec::new(),
+                outcome: Err(vec![refusal]),
+                lines: Lines::uncounted(text),
+            },
             Err(Stop::Needs(closer)) => Plan::with_reading(text, options, closer, workers),
         }
     }
@@ -96,7 +101,7 @@ fn try_plan<'a>(
     }
 
     let mut faults = ask_rules(options, |rule| rules::check(rule).in_outline(&outline));
-    let mut renames = Renames::requested(&outline, options);
+    let mut renames = Renames::requested(&outline, options, workers);
     let watched_by_rules =
         options.rules.iter().flat_map(|&rule| rules::check(rule).watched(&outline));
     let watched: Vec<NameId> = renames.names().chain(watched_by_rules).collect();
@@ -123,7 +128,7 @@ fn try_plan<'a>(
     }
     outline.forget_scopes();
     let spread = spread::renames(&outline, &renames, &given.names, uses, workers);
-    Ok(draft.finish(text, spread, given.names))
+    Ok(draft.finish(outline.lines, spread, given.names))
 }
 
 /// A parameter matters after all if it is reserved, or spelled like anything that the plan knows.

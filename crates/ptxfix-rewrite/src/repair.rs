@@ -56,10 +56,7 @@ pub fn repair<'a>(text: &'a [u8], options: &Options) -> Result<Repaired<'a>, Err
         }
         Err(mut refusals) => {
             let refusal = refusals.swap_remove(0);
-            Err(Error {
-                line: 1 + memchr::memchr_iter(b'\n', &text[..refusal.span.start]).count(),
-                refusal,
-            })
+            Err(Error { line: plan.lines.line(refusal.span.start), refusal })
         }
     }
 }

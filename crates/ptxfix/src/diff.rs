@@ -6,7 +6,7 @@ use std::ops::Range;
 use anstream::ColorChoice;
 use bstr::ByteSlice;
 use clap::builder::styling::{AnsiColor, Style};
-use ptxfix_rewrite::{Patch, Printable};
+use ptxfix_rewrite::{Lines, Patch, Printable};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -63,14 +63,13 @@ pub(crate) fn write(
     out: &mut dyn Write,
     look: Look,
     path: &[u8],
-    text: &[u8],
+    lines: &Lines,
     patch: &Patch,
 ) -> io::Result<()> {
+    let text = lines.text();
     let name = header_name(path);
     writeln!(out, "--- {name}\n+++ {name}")?;
     let mut changes = changes(text, patch).peekable();
-    // Edits keep every line end, so both sides have the same line numbers.
-    let (mut line, mut counted) = (1, 0);
     while let Some(first) = changes.next() {
         let start = (0..CONTEXT_LINES)
             .fold(first.old.start, |at, _| line_start(text, at.saturating_sub(1)));
@@ -83,8 +82,8 @@ pub(crate) fn write(
             hunk.push(next);
         }
         let end = lines_after(text, end, CONTEXT_LINES);
-        line += memchr::memchr_iter(b'\n', &text[counted..start]).count();
-        counted = start;
+        // Edits keep every line end, so both sides have the same line numbers.
+        let line = lines.line(start);
 
         let old_count = line_count(&text[start..end]);
         let new_count = hunk.iter().fold(old_count, |count, change| {

@@ -31,7 +31,7 @@ pub(crate) fn run(
         || Plan::new(&input, options, threads),
         || Output::reserve(output, input.len()),
     );
-    reporter.messages(&mut io::stderr(), Module { name, text: &input }, &plan, threads);
+    reporter.messages(&mut io::stderr(), Module { name, lines: &plan.lines }, &plan, threads);
     let Ok(patch) = &plan.outcome else { return Ok(Status::Failed) };
 
     if let Some(map) = map {

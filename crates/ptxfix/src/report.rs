@@ -2,7 +2,6 @@
 
 mod diagnostic;
 mod lines;
-mod position;
 mod snippet;
 
 use std::fmt;
@@ -10,10 +9,9 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use ptxfix_rewrite::{Plan, Workers};
+use ptxfix_rewrite::{Lines, Plan, Workers, fetch_ahead};
 
 pub(crate) use self::diagnostic::{Diagnostic, Level};
-use self::position::Position;
 
 /// So many diagnostics are rendered in memory at a time.
 const BATCH: usize = 1 << 14;
@@ -41,7 +39,14 @@ pub(crate) enum Verbosity {
 #[derive(Clone, Copy)]
 pub(crate) struct Module<'m> {
     pub name: &'m [u8],
-    pub text: &'m [u8],
+    pub lines: &'m Lines<'m>,
+}
+
+impl<'m> Module<'m> {
+    /// For diagnostics that point at no place.
+    pub(crate) fn named(name: &'m [u8]) -> Module<'m> {
+        Module { name, lines: const { &Lines::uncounted(b"") } }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,34 +127,35 @@ impl Reporter {
             return Ok(());
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
-        let offsets: Vec<usize> = diagnostics
-            .iter()
-            .map(|diagnostic| diagnostic.span().map_or(0, |span| span.start))
-            .collect();
-        let placed: Vec<(Diagnostic, Position)> =
-            diagnostics.into_iter().zip(position::locate(module.text, &offsets, workers)).collect();
         let is_coloured = self.format == Format::Full && colour() != ColorChoice::Never;
-        let share = BATCH.min(placed.len()).div_ceil(workers.chunk_count(module.text.len()).max(1));
-        for batch in placed.chunks(BATCH) {
-            let rendered = workers.map(batch.chunks(share).collect(), |placed| {
-                let mut text = Vec::new();
-                for (diagnostic, position) in placed {
-                    match self.format {
-                        Format::Full => {
-                            snippet::write(&mut text, module, diagnostic, *position, is_coloured)?
-                        }
-                        Format::Concise => {
-                            lines::concise(&mut text, module, diagnostic, *position)?
-                        }
-                        Format::Json => lines::json(&mut text, module, diagnostic, *position)?,
-                        Format::Github => lines::github(&mut text, module, diagnostic, *position)?,
-                    }
-                }
-                io::Result::Ok(text)
+        for batch in diagnostics.chunks(BATCH) {
+            let rendered = workers.map_shares(module.lines.text().len(), batch.len(), |share| {
+                self.render(module, &batch[share], is_coloured)
             });
             rendered.into_iter().try_for_each(|text| out.write_all(&text?))?;
         }
         Ok(())
+    }
+
+    fn render(
+        &self,
+        module: Module,
+        diagnostics: &[Diagnostic],
+        is_coloured: bool,
+    ) -> io::Result<Vec<u8>> {
+        let span = |diagnostic: &Diagnostic| diagnostic.span().unwrap_or_default();
+        let mut text = Vec::new();
+        for diagnostic in fetch_ahead(diagnostics.iter(), |ahead| module.lines.lead_in(span(ahead)))
+        {
+            let at = module.lines.position(span(diagnostic).start);
+            match self.format {
+                Format::Full => snippet::write(&mut text, module, diagnostic, at, is_coloured)?,
+                Format::Concise => lines::concise(&mut text, module, diagnostic, at)?,
+                Format::Json => lines::json(&mut text, module, diagnostic, at)?,
+                Format::Github => lines::github(&mut text, module, diagnostic, at)?,
+            }
+        }
+        Ok(text)
     }
 }
 

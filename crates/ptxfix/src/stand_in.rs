@@ -42,8 +42,8 @@ struct Unit<'u> {
 }
 
 impl Unit<'_> {
-    fn module(&self) -> Module<'_> {
-        Module { name: display_name(self.path), text: self.input.as_deref().unwrap_or(self.inline) }
+    fn text(&self) -> &[u8] {
+        self.input.as_deref().unwrap_or(self.inline)
     }
 }
 
@@ -66,14 +66,14 @@ fn run() -> Result<ExitCode> {
         .collect();
     let plans: Vec<Plan> = units
         .iter()
-        .map(|unit| Plan::new(unit.module().text, &settings.options, &settings.threads))
+        .map(|unit| Plan::new(unit.text(), &settings.options, &settings.threads))
         .collect();
 
     // Every input is judged before any is written.
     let refused = units
         .iter()
         .zip(&plans)
-        .filter(|(unit, plan)| !is_accepted(unit.module(), plan, &flags, &settings));
+        .filter(|(unit, plan)| !is_accepted(unit.path, plan, &flags, &settings));
     if refused.count() > 0 {
         return Ok(status::exit_code(Ok(Status::Failed)));
     }
@@ -124,11 +124,12 @@ fn unit(index: usize, argument: &Argument) -> Option<Unit<'_>> {
 }
 
 /// Reports on `plan`, and says whether ptxas may go on.
-fn is_accepted(module: Module, plan: &Plan, flags: &Flags, settings: &Settings) -> bool {
+fn is_accepted(path: &Path, plan: &Plan, flags: &Flags, settings: &Settings) -> bool {
     if plan.not_ptx().is_some() {
         return true;
     }
     let Settings { options, threads, reporter } = settings;
+    let module = Module { name: display_name(path), lines: &plan.lines };
     let unasked = plan.findings.iter().filter(|_| !flags.rename_host_symbols);
     let refusals: Vec<Diagnostic> =
         unasked.filter_map(|finding| refuse_host_symbol(finding, options)).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ptxfix_lex::{Outline, Span};
+use ptxfix_lex::{Lines, Outline, Span};
 
 use super::Plan;
 use super::allocator::Allocator;
@@ -82,7 +82,7 @@ impl Draft {
 
     pub(super) fn finish<'a>(
         mut self,
-        text: &'a [u8],
+        lines: Lines<'a>,
         spread: Spread<'a>,
         new_names: Vec<Arc<str>>,
     ) -> Plan<'a> {
@@ -100,7 +100,7 @@ impl Draft {
             edits.into_iter().for_each(|(old, new)| add_edit(old, new, findings.len() as u32));
             findings.push(finding);
         }
-        let patch = Patch::new(text, edits, replacements);
+        let patch = Patch::new(lines.text(), edits, replacements);
 
         // A finding whose edits all fell within other edits has nothing left to say.
         let mut has_edit = vec![false; findings.len()];
@@ -112,7 +112,7 @@ impl Draft {
         self.warnings.sort_by_key(|warning| warning.span.start);
         self.refusals.sort_by_key(|refusal| refusal.span.start);
         let outcome = if self.refusals.is_empty() { Ok(patch) } else { Err(self.refusals) };
-        Plan { findings, warnings: self.warnings, outcome }
+        Plan { findings, warnings: self.warnings, outcome, lines }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The one rename map: which declarations get a new name, and which name.
 
-use ptxfix_lex::{InnerSet, Name, NameId, Outline, Workers};
+use ptxfix_lex::{InnerSet, Name, NameId, Outline, Workers, fetch_ahead};
 
 use super::allocator::{Allocator, Candidate, NewName, Taken};
 use crate::fault::{Check, Sharing, Target};
@@ -24,7 +24,6 @@ struct Slots {
     inner: Option<u32>,
 }
 
-#[derive(Default)]
 pub(super) struct Renames {
     pub entries: Vec<Entry>,
     /// By name, the indexes of its entries. It is no longer than the last renamed name needs.
@@ -33,50 +32,30 @@ pub(super) struct Renames {
 
 impl Renames {
     /// What the rules and the user want renamed, in order of declaration, as yet without new names.
-    pub(super) fn requested(outline: &Outline, options: &Options) -> Renames {
+    pub(super) fn requested(
+        outline: &Outline,
+        options: &Options,
+        workers: &impl Workers,
+    ) -> Renames {
         let checks: Vec<(Rule, &dyn Check)> =
             options.rules.iter().map(|&rule| (rule, rules::check(rule))).collect();
-        let mut renames = Renames::default();
-        for (id, name) in outline.names.iter() {
-            let is_chosen = chosen_name(outline, options, id).is_some();
-            let entry = |rule, kinds, sharing| Entry {
-                name: id,
-                rule,
-                kinds,
-                sharing,
-                new: 0,
-                obstacle: None,
-            };
-            let (mut symbol, mut inner): (Option<Entry>, Option<Entry>) = (None, None);
-            for &(rule, check) in &checks {
-                let Some(wanted) = check.in_name(name, &outline.names) else { continue };
-                if wanted.symbol && name.symbol.is_some() {
-                    symbol.get_or_insert(entry(Some(rule), InnerSet::EMPTY, Sharing::Same));
-                }
-                // If the user moves the symbol away, there is nothing left to keep apart from.
-                if !(wanted.inner.is_empty() || is_chosen && wanted.sharing == Sharing::Apart) {
-                    let inner =
-                        inner.get_or_insert(entry(Some(rule), wanted.inner, wanted.sharing));
-                    (inner.kinds, inner.sharing) =
-                        (inner.kinds | wanted.inner, inner.sharing.max(wanted.sharing));
-                }
+        let shares = workers.map_shares(outline.text.len(), outline.names.count(), |share| {
+            let mut entries = Vec::new();
+            for (id, _) in outline.names.share(share) {
+                entries.extend(requests(outline, options, &checks, id).into_iter().flatten());
             }
-            let symbol = symbol.or(is_chosen.then(|| entry(None, InnerSet::EMPTY, Sharing::Same)));
-            if symbol.is_some() || inner.is_some() {
-                let slots = Slots {
-                    symbol: symbol.map(|entry| renames.add(entry)),
-                    inner: inner.map(|entry| renames.add(entry)),
-                };
-                renames.slots.resize(id.index(), Slots::default());
-                renames.slots.push(slots);
-            }
+            entries
+        });
+        let mut entries = Vec::with_capacity(shares.iter().map(Vec::len).sum());
+        entries.extend(shares.into_iter().flatten());
+        let mut slots =
+            vec![Slots::default(); entries.last().map_or(0, |last| last.name.index() + 1)];
+        for (index, entry) in (0..).zip(&entries) {
+            let slots = &mut slots[entry.name.index()];
+            let slot = if entry.kinds.is_empty() { &mut slots.symbol } else { &mut slots.inner };
+            *slot = Some(index);
         }
-        renames
-    }
-
-    fn add(&mut self, entry: Entry) -> u32 {
-        self.entries.push(entry);
-        self.entries.len() as u32 - 1
+        Renames { entries, slots }
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = NameId> {
@@ -108,7 +87,7 @@ impl Renames {
         taken: &'p Taken<'p>,
         workers: &impl Workers,
     ) -> Allocator<'p> {
-        let wishes = workers.map_small(outline.text.len(), &self.entries, |entry| {
+        let wish = |entry: &Entry| {
             let name = &outline.names[entry.name];
             match chosen_name(outline, options, entry.name).filter(|_| entry.kinds.is_empty()) {
                 Some(chosen) => (true, taken.candidate(chosen.to_owned())),
@@ -118,10 +97,15 @@ impl Renames {
                     (is_fixed, taken.first_choice(&name.spelling))
                 }
             }
+        };
+        let wishes = workers.map_shares(outline.text.len(), self.entries.len(), |share| {
+            fetch_ahead(self.entries[share].iter(), |entry| &outline.names[entry.name].spelling)
+                .map(wish)
+                .collect::<Vec<(bool, Candidate)>>()
         });
         let mut allocator = Allocator::new(taken, self.entries.len());
         let mut free: Vec<(usize, Candidate)> = Vec::with_capacity(self.entries.len());
-        for (index, (is_fixed, candidate)) in wishes.enumerate() {
+        for (index, (is_fixed, candidate)) in wishes.into_iter().flatten().enumerate() {
             if is_fixed {
                 let entry = &mut self.entries[index];
                 (entry.new, entry.obstacle) =
@@ -147,6 +131,33 @@ impl Renames {
         }
         allocator
     }
+}
+
+/// The entries for the module symbol and for the inner declarations of one name.
+fn requests(
+    outline: &Outline,
+    options: &Options,
+    checks: &[(Rule, &dyn Check)],
+    id: NameId,
+) -> [Option<Entry>; 2] {
+    let name = &outline.names[id];
+    let is_chosen = chosen_name(outline, options, id).is_some();
+    let entry =
+        |rule, kinds, sharing| Entry { name: id, rule, kinds, sharing, new: 0, obstacle: None };
+    let (mut symbol, mut inner): (Option<Entry>, Option<Entry>) = (None, None);
+    for &(rule, check) in checks {
+        let Some(wanted) = check.in_name(name, &outline.names) else { continue };
+        if wanted.symbol && name.symbol.is_some() {
+            symbol.get_or_insert(entry(Some(rule), InnerSet::EMPTY, Sharing::Same));
+        }
+        // If the user moves the symbol away, there is nothing left to keep apart from.
+        if !(wanted.inner.is_empty() || is_chosen && wanted.sharing == Sharing::Apart) {
+            let inner = inner.get_or_insert(entry(Some(rule), wanted.inner, wanted.sharing));
+            (inner.kinds, inner.sharing) =
+                (inner.kinds | wanted.inner, inner.sharing.max(wanted.sharing));
+        }
+    }
+    [symbol.or(is_chosen.then(|| entry(None, InnerSet::EMPTY, Sharing::Same))), inner]
 }
 
 /// Gives `name` this candidate or none: other modules, or the user, count on it.

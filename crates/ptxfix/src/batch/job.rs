@@ -50,11 +50,11 @@ impl<'j> Job<'j> {
         let input = match opened.read() {
             Ok(input) => input,
             Err(error) => {
-                return self.fail(Module { name, text: b"" }, &error, workers, &mut streams);
+                return self.fail(Module::named(name), &error, workers, &mut streams);
             }
         };
-        let module = Module { name, text: &input };
         let plan = Plan::new(&input, &self.settings.options, workers);
+        let module = Module { name, lines: &plan.lines };
         if self.mode == Mode::Check {
             let findings = plan.findings.iter().map(Diagnostic::Finding).collect();
             self.settings.reporter.on_stdout(streams.out, module, findings, workers)?;
@@ -84,7 +84,7 @@ impl<'j> Job<'j> {
                 streams.out,
                 self.look,
                 display_name(&patchable_path(file)),
-                &input,
+                &plan.lines,
                 patch,
             )?;
         }

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use bstr::ByteSlice;
-use ptxfix_rewrite::Printable;
+use ptxfix_rewrite::{Position, Printable};
 use serde::Serialize;
 
-use super::position::Position;
 use super::{Diagnostic, Level, Module};
 
 pub(super) fn concise(

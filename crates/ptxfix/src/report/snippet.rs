@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
 use bstr::ByteSlice;
-use ptxfix_rewrite::Printable;
+use ptxfix_rewrite::{Position, Printable};
 
-use super::position::Position;
 use super::{Diagnostic, Level, Module};
 
 /// How many bytes of a line are shown before and after the place, and of the place itself.
@@ -34,7 +33,7 @@ pub(super) fn write(
     let mut group = match diagnostic.span() {
         None => Group::with_title(title).element(Origin::path(path)),
         Some(span) => {
-            let (line, marked) = excerpt(module.text, span);
+            let (line, marked) = excerpt(module.lines.text(), span);
             shown_column = line[..marked.start].chars().count() + 1;
             let label = match diagnostic {
                 Diagnostic::Finding(finding) => Some(finding.repair().to_string()),

@@ -76,7 +76,7 @@ impl Handover {
             let warning = vec![Diagnostic::about_file(Level::Warning, message)];
             settings.reporter.on_stderr(
                 &mut io::stderr(),
-                Module { name, text: input },
+                Module::named(name),
                 warning,
                 &settings.threads,
             );
