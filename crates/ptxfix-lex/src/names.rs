@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
-use std::ops::{BitOr, Index, Range};
+use std::ops::{BitOr, Index};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -256,12 +256,7 @@ impl<'a> Names<'a> {
 
     /// The names in the order of their first declaration.
     pub fn iter(&self) -> impl Iterator<Item = (NameId, &Name<'a>)> {
-        self.share(0..self.count())
-    }
-
-    /// A part of [`Names::iter`].
-    pub fn share(&self, indexes: Range<usize>) -> impl Iterator<Item = (NameId, &Name<'a>)> {
-        (indexes.start as u32..).map(NameId).zip(&self.entries[indexes])
+        (0..).map(NameId).zip(&self.entries)
     }
 
     /// The plain name of this spelling.

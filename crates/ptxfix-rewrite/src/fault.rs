@@ -6,7 +6,7 @@ use ptxfix_lex::{InnerSet, Name, NameId, Names, Occurrence, Outline, Span};
 use crate::{Concern, Reason};
 
 /// A rule's logic. Rules only return data: they allocate no name and change no text.
-pub(crate) trait Check: Sync {
+pub(crate) trait Check {
     /// What has to be renamed of one declared name.
     fn in_name(&self, _name: &Name, _names: &Names) -> Option<Renaming> {
         None

@@ -101,7 +101,7 @@ fn try_plan<'a>(
     }
 
     let mut faults = ask_rules(options, |rule| rules::check(rule).in_outline(&outline));
-    let mut renames = Renames::requested(&outline, options, workers);
+    let mut renames = Renames::requested(&outline, options);
     let watched_by_rules =
         options.rules.iter().flat_map(|&rule| rules::check(rule).watched(&outline));
     let watched: Vec<NameId> = renames.names().chain(watched_by_rules).collect();

@@ -24,6 +24,7 @@ struct Slots {
     inner: Option<u32>,
 }
 
+#[derive(Default)]
 pub(super) struct Renames {
     pub entries: Vec<Entry>,
     /// By name, the indexes of its entries. It is no longer than the last renamed name needs.
@@ -32,30 +33,27 @@ pub(super) struct Renames {
 
 impl Renames {
     /// What the rules and the user want renamed, in order of declaration, as yet without new names.
-    pub(super) fn requested(
-        outline: &Outline,
-        options: &Options,
-        workers: &impl Workers,
-    ) -> Renames {
+    pub(super) fn requested(outline: &Outline, options: &Options) -> Renames {
         let checks: Vec<(Rule, &dyn Check)> =
             options.rules.iter().map(|&rule| (rule, rules::check(rule))).collect();
-        let shares = workers.map_shares(outline.text.len(), outline.names.count(), |share| {
-            let mut entries = Vec::new();
-            for (id, _) in outline.names.share(share) {
-                entries.extend(requests(outline, options, &checks, id).into_iter().flatten());
+        let mut renames = Renames::default();
+        for (id, _) in outline.names.iter() {
+            let [symbol, inner] = requests(outline, options, &checks, id);
+            if symbol.is_some() || inner.is_some() {
+                let slots = Slots {
+                    symbol: symbol.map(|entry| renames.add(entry)),
+                    inner: inner.map(|entry| renames.add(entry)),
+                };
+                renames.slots.resize(id.index(), Slots::default());
+                renames.slots.push(slots);
             }
-            entries
-        });
-        let mut entries = Vec::with_capacity(shares.iter().map(Vec::len).sum());
-        entries.extend(shares.into_iter().flatten());
-        let mut slots =
-            vec![Slots::default(); entries.last().map_or(0, |last| last.name.index() + 1)];
-        for (index, entry) in (0..).zip(&entries) {
-            let slots = &mut slots[entry.name.index()];
-            let slot = if entry.kinds.is_empty() { &mut slots.symbol } else { &mut slots.inner };
-            *slot = Some(index);
         }
-        Renames { entries, slots }
+        renames
+    }
+
+    fn add(&mut self, entry: Entry) -> u32 {
+        self.entries.push(entry);
+        self.entries.len() as u32 - 1
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = NameId> {
