@@ -1,17 +1,13 @@
 //! What the scan of one chunk leaves for the search. No scope crosses the end of a chunk.
 
-use crate::{Directive, Inner, NameId, Names, Span, Width};
+use crate::{Directive, Inner, NameId, Span, Width};
 
 #[derive(Debug, Default)]
-pub(crate) struct Chunk<'a> {
+pub(crate) struct Chunk {
     pub start: u32,
-    /// The names declared here. Their ids mean nothing outside the chunk.
-    pub names: Names<'a>,
-    /// For each of those, its id in the module's table.
-    pub module_ids: Vec<NameId>,
     /// In the order in which they become visible.
     pub declarations: Vec<Declaration>,
-    /// The parameters that a quick reading has not entered in `names`, with their hashes.
+    /// The parameters that a quick reading has not entered as names, with their hashes.
     pub set_aside: Vec<(Span, u32)>,
     pub sites: Vec<Site>,
     pub directives: Vec<Directive>,
@@ -25,6 +21,7 @@ pub(crate) struct Declaration {
     pub span: Span,
     /// Where code sees an inner name.
     pub visible: Span,
+    /// In the scanner's table at first, and in the module's once the chunks are joined.
     pub name: NameId,
     /// The `N` of `name<N>`.
     pub count: u32,

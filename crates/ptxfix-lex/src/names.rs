@@ -281,6 +281,11 @@ impl<'a> Names<'a> {
         self.by_spelling.find(widen(key.hash), is_match).copied()
     }
 
+    /// Takes in the names of `other`, and gives the id here for each id there.
+    pub(crate) fn merge(&mut self, other: Names<'a>) -> Vec<NameId> {
+        other.entries.into_iter().map(|name| self.insert(name)).collect()
+    }
+
     pub(crate) fn insert(&mut self, name: Name<'a>) -> NameId {
         let key = Key { spelling: &name.spelling, hash: name.hash, is_range: name.range.is_some() };
         if let Some(id) = self.find_key(key) {

@@ -24,20 +24,23 @@ pub struct Outline<'a> {
     pub lines: Lines<'a>,
     /// The offset of the first NUL byte.
     pub first_nul: Option<usize>,
-    chunks: Vec<Chunk<'a>>,
+    chunks: Vec<Chunk>,
 }
 
 impl<'a> Outline<'a> {
     /// Scans `text`, up to [`MAX_TEXT_LEN`] bytes of it.
     pub fn scan(text: &'a [u8], reading: Reading, workers: &impl Workers) -> Outline<'a> {
         let text = &text[..text.len().min(MAX_TEXT_LEN)];
-        let mut chunks = scan_chunks(text, reading, workers);
-        let mut names = Names::with_capacity(chunks.iter().map(|chunk| chunk.names.count()).sum());
-        let mut directives = Vec::new();
-        for chunk in &mut chunks {
-            chunk.module_ids =
-                chunk.names.iter().map(|(_, name)| names.insert(name.clone())).collect();
+        let scanned = scan_chunks(text, reading, workers);
+        let mut names = Names::with_capacity(scanned.iter().map(|(_, own)| own.count()).sum());
+        let (mut chunks, mut directives) = (Vec::new(), Vec::new());
+        for (mut chunk, own_names) in scanned {
+            let ids = names.merge(own_names);
+            for declaration in &mut chunk.declarations {
+                declaration.name = ids[declaration.name.index()];
+            }
             directives.append(&mut chunk.directives);
+            chunks.push(chunk);
         }
         let first_nul = chunks.iter().find_map(|chunk| chunk.first_nul);
         let lines = Lines::new(text, chunks.iter().flat_map(|chunk| &chunk.line_feeds).copied());
@@ -104,7 +107,11 @@ pub fn first_token(text: &[u8]) -> &[u8] {
     token::skip_trivia(text.strip_prefix(BOM).unwrap_or(text))
 }
 
-fn scan_chunks<'a>(text: &'a [u8], reading: Reading, workers: &impl Workers) -> Vec<Chunk<'a>> {
+fn scan_chunks<'a>(
+    text: &'a [u8],
+    reading: Reading,
+    workers: &impl Workers,
+) -> Vec<(Chunk, Names<'a>)> {
     let step = text.len().div_ceil(workers.chunk_count(text.len()).max(1)).max(1);
     let targets: Vec<usize> = (step..text.len()).step_by(step).collect();
     let guesses = workers.map(targets, |from| guess_cut(text, from, text.len().min(from + step)));

@@ -13,7 +13,8 @@ use crate::chunk::{Chunk, Declaration, SiteKind};
 use crate::skip::{Content, Skipper};
 use crate::token::{self, after, before, skip_space_in_line};
 use crate::{
-    BOM, Directive, Inner, InnerSet, Key, Name, Reading, Span, Symbol, is_routine, lines, spelling,
+    BOM, Directive, Inner, InnerSet, Key, Name, Names, Reading, Span, Symbol, is_routine, lines,
+    spelling,
 };
 
 /// How deep braces may nest. Compilers reach three levels.
@@ -49,7 +50,8 @@ pub(crate) struct Scanner<'a> {
     /// Statements that were read and left no trace.
     in_vain: HashSet<&'a [u8]>,
     is_ascii: bool,
-    chunk: Chunk<'a>,
+    names: Names<'a>,
+    chunk: Chunk,
 }
 
 impl<'a> Scanner<'a> {
@@ -65,6 +67,7 @@ impl<'a> Scanner<'a> {
             blocks: Blocks::default(),
             in_vain: HashSet::default(),
             is_ascii: true,
+            names: Names::default(),
             chunk: Chunk { start: start as u32, ..Chunk::default() },
         }
     }
@@ -88,7 +91,8 @@ impl<'a> Scanner<'a> {
         self.position == offset && self.context == Context::Module
     }
 
-    pub(crate) fn finish(mut self) -> Chunk<'a> {
+    /// The chunk, and the names declared in it.
+    pub(crate) fn finish(mut self) -> (Chunk, Names<'a>) {
         while self.context != Context::Module {
             self.close_block(&self.text[self.text.len()..]);
         }
@@ -96,7 +100,7 @@ impl<'a> Scanner<'a> {
             self.find_non_ascii_comments();
         }
         self.chunk.declarations.sort_by_key(|declaration| declaration.visible.start);
-        self.chunk
+        (self.chunk, self.names)
     }
 
     fn step(&mut self, input: &'a [u8]) -> &'a [u8] {
@@ -203,7 +207,7 @@ impl<'a> Scanner<'a> {
         self.chunk.declarations.push(Declaration {
             span,
             visible: Span { start: from, end: from },
-            name: self.chunk.names.insert(name),
+            name: self.names.insert(name),
             count: range.unwrap_or(0),
             inner,
         });

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use self::instruction::Statement;
 use self::scopes::{Binding, Scopes};
-use crate::chunk::{Chunk, Site, SiteKind};
+use crate::chunk::{Chunk, Declaration, Site, SiteKind};
 use crate::names::Key;
 use crate::spelling::{self, MAX_PUNCTUATION};
 use crate::{NameId, Names, Occurrence, Reading, Role, Span, fetch_ahead};
@@ -70,8 +70,7 @@ impl<'s> Search<'s> {
     pub(crate) fn in_chunk(&self, chunk: &Chunk) -> Vec<Occurrence> {
         let declarations =
             chunk.declarations.iter().filter(|_| self.watches_any).filter_map(|declaration| {
-                let id = chunk.module_ids[declaration.name.index()];
-                let (span, inner) = (declaration.span, declaration.inner);
+                let Declaration { span, name: id, inner, .. } = *declaration;
                 self.is_watched[id.index()].then_some(Occurrence {
                     span,
                     role: Role::Declared,
@@ -81,7 +80,7 @@ impl<'s> Search<'s> {
             });
         let mut reader = Reader {
             search: self,
-            scopes: Scopes::new(self.names, chunk),
+            scopes: Scopes::new(self.names, &chunk.declarations),
             found: declarations.collect(),
         };
         let sites = chunk.sites.iter().filter(|site| self.watches_any || site.is_notable);

@@ -1,6 +1,8 @@
 //! Which declaration a spelling refers to, at a position that only moves forward.
 
-use crate::chunk::{Chunk, Declaration};
+use foldhash::HashMap;
+
+use crate::chunk::Declaration;
 use crate::names::Key;
 use crate::{Inner, Kind, NameId, Names, Space};
 
@@ -16,21 +18,21 @@ pub(super) struct Binding {
 
 pub(super) struct Scopes<'s> {
     module: &'s Names<'s>,
-    chunk: &'s Chunk<'s>,
+    declarations: &'s [Declaration],
     position: u32,
-    /// For each name of the chunk, its latest declaration. That may have gone out of scope.
-    latest: Vec<Option<u32>>,
+    /// For each inner name, its latest declaration. That may have gone out of scope.
+    latest: HashMap<NameId, Option<u32>>,
     /// For each declaration so far, the one of the same name before it.
     earlier: Vec<Option<u32>>,
 }
 
 impl<'s> Scopes<'s> {
-    pub(super) fn new(module: &'s Names<'s>, chunk: &'s Chunk<'s>) -> Scopes<'s> {
+    pub(super) fn new(module: &'s Names<'s>, declarations: &'s [Declaration]) -> Scopes<'s> {
         Scopes {
             module,
-            chunk,
+            declarations,
             position: 0,
-            latest: vec![None; chunk.names.count()],
+            latest: HashMap::default(),
             earlier: Vec::new(),
         }
     }
@@ -42,9 +44,8 @@ impl<'s> Scopes<'s> {
     /// What code means by `key` here.
     #[inline]
     pub(super) fn in_code(&mut self, key: Key) -> Option<Binding> {
-        let Some(local) = self.chunk.names.find_key(key) else { return self.symbol(key) };
-        let name = self.chunk.module_ids[local.index()];
-        match self.innermost(local) {
+        let name = self.module.find_key(key)?;
+        match self.innermost(name) {
             Some(found) => Some(Binding {
                 name,
                 inner: found.inner,
@@ -81,15 +82,19 @@ impl<'s> Scopes<'s> {
         Binding { name, inner: None, since: 0, count: self.module[name].range.unwrap_or(0) }
     }
 
-    fn innermost(&mut self, local: NameId) -> Option<&'s Declaration> {
-        let declarations = &self.chunk.declarations;
+    fn innermost(&mut self, name: NameId) -> Option<&'s Declaration> {
+        if self.module[name].inner.is_empty() {
+            return None;
+        }
+        let declarations = self.declarations;
         while let Some(next) =
             declarations.get(self.earlier.len()).filter(|next| next.visible.start <= self.position)
         {
             let index = self.earlier.len() as u32;
-            self.earlier.push(self.latest[next.name.index()].replace(index));
+            let earlier = next.inner.and_then(|_| self.latest.insert(next.name, Some(index)));
+            self.earlier.push(earlier.flatten());
         }
-        let latest = &mut self.latest[local.index()];
+        let latest = self.latest.get_mut(&name)?;
         while let Some(index) = *latest {
             let declaration = &declarations[index as usize];
             if self.position < declaration.visible.end {
