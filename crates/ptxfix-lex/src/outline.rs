@@ -1,5 +1,8 @@
 //! The scan of a whole module: cut it into chunks, scan each, and join the results.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::chunk::Chunk;
 use crate::scan::Scanner;
 use crate::search::Search;
@@ -118,18 +121,27 @@ fn scan_chunks<'a>(
     let cuts: Vec<usize> =
         [0].into_iter().chain(guesses.into_iter().flatten()).chain([text.len()]).collect();
     let bounds: Vec<(usize, usize)> = cuts.windows(2).map(|pair| (pair[0], pair[1])).collect();
+    // An unclosed comment takes a scanner past later chunks, each of which could run as far again.
+    let overrun = AtomicUsize::new(0);
     let scans = workers.map(bounds, |(start, end)| {
         let mut scanner = Scanner::new(text, start, reading);
-        scanner.run_until(end);
+        if end > overrun.load(Relaxed) {
+            scanner.run_until(end);
+        }
+        if scanner.position() > end + step {
+            overrun.fetch_max(scanner.position(), Relaxed);
+        }
         (start, end, scanner)
     });
 
     let mut confirmed: Vec<Scanner> = Vec::new();
     for (start, end, scanner) in scans {
-        match confirmed.last_mut() {
-            // The guess was wrong, so the scanner before it carries on.
-            Some(previous) if !previous.is_at_top_level(start) => previous.run_until(end),
-            _ => confirmed.push(scanner),
+        // After a wrong guess, the scanner before it carries on.
+        if confirmed.last().is_none_or(|previous| previous.is_at_top_level(start)) {
+            confirmed.push(scanner);
+        }
+        if let Some(scanner) = confirmed.last_mut() {
+            scanner.run_until(end);
         }
     }
     workers.map(confirmed, Scanner::finish)

@@ -86,6 +86,10 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    pub(crate) fn position(&self) -> usize {
+        self.position
+    }
+
     /// Whether the scanner stands at `offset`, between two module-level statements.
     pub(crate) fn is_at_top_level(&self, offset: usize) -> bool {
         self.position == offset && self.context == Context::Module

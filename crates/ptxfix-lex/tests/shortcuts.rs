@@ -1,24 +1,15 @@
 //! The shortcuts are really taken. Tests elsewhere show that they change no result, which would
 //! mean nothing if they never applied.
 
-use ptxfix_lex::{Outline, Reading, Serial, Workers};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-struct EverySixBytes;
-
-impl Workers for EverySixBytes {
-    fn chunk_count(&self, len: usize) -> usize {
-        len / 6
-    }
-
-    fn map<T: Send, R: Send>(&self, items: Vec<T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
-        Serial.map(items, job)
-    }
-}
+use ptxfix_lex::{Outline, Reading, Serial};
+use testkit::oracle::Chunks;
 
 #[test]
 fn the_text_is_cut_between_module_statements_only() {
     let text = b".version 7.0 .func f() { ret; .global .u32 a; }  .global .u32 b;  /* ; .func */ .func g() { }  .entry k() {}";
-    let outline = Outline::scan(text, Reading::Full, &EverySixBytes);
+    let outline = Outline::scan(text, Reading::Full, &Chunks(6));
     let chunks = outline.search(outline.names.iter().map(|(id, _)| id), &Serial);
     let names: Vec<Vec<u8>> = chunks
         .iter()
@@ -49,6 +40,16 @@ fn each_reading_leaves_out_what_it_says() {
         names(Reading::Full),
         ("f p p.0 %r v l $L__BB0_1 %tid L".to_owned(), [false, false])
     );
+}
+
+#[test]
+fn a_declaration_that_comes_again_is_not_read_again() {
+    let call = "{ .param .b32 param0; .param .b32 param1; }";
+    let text = format!(".func f() {{ {} }}", call.repeat(50));
+    let set_aside = AtomicUsize::new(0);
+    Outline::scan(text.as_bytes(), Reading::Quick, &Serial)
+        .any_set_aside(&Serial, |_| set_aside.fetch_add(1, Ordering::Relaxed) > 100);
+    assert_eq!(set_aside.into_inner(), 2);
 }
 
 #[test]

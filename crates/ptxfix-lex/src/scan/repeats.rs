@@ -11,7 +11,7 @@ const MAX_LEN: usize = 128;
 const MAX_COUNT: usize = 2048;
 
 impl<'a> Scanner<'a> {
-    /// [`Scanner::statement`] for a directive in a body, unless that very text was read in vain before.
+    /// [`Scanner::statement`] for a directive in a body, unless the same text has been read in vain.
     pub(super) fn unless_repeated(&mut self, input: &'a [u8]) -> &'a [u8] {
         // Where a string ends can depend on the text after the statement.
         let len = vector::find_any(&input[..input.len().min(MAX_LEN)], *b";\"");

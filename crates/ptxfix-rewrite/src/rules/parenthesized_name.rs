@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use ptxfix_lex::{Outline, Role, Span};
+use ptxfix_lex::{MAX_DEPTH, Outline, Role, Span};
 
-use crate::Printable;
 use crate::fault::{Check, Fault, TextEdit, Uses, set_apart};
+use crate::{Printable, Reason};
 
 pub(super) struct ParenthesizedName;
 
@@ -18,6 +18,10 @@ impl Check for ParenthesizedName {
             .map(|found| found.span)
             .collect();
         for nested in pairs.chunk_by(|outer, inner| outer.contains(*inner)) {
+            if nested.len() > MAX_DEPTH {
+                let what = "the depth of parentheses around a name";
+                return vec![Fault::Refuse(nested[0], Reason::Limit { what, limit: MAX_DEPTH })];
+            }
             let innermost = outline.text_at(nested[nested.len() - 1]);
             places
                 .entry(innermost[1..innermost.len() - 1].trim_ascii())

@@ -62,7 +62,14 @@ fn each_limit_is_exact() {
             Ok(_) => None,
         };
     type Shape = fn(usize) -> String;
-    let shapes: [(usize, Shape); 3] = [
+    let shapes: [(usize, Shape); 5] = [
+        (MAX_DEPTH, |depth| {
+            let prototype = ".callprototype _ ();";
+            format!(".func f() {{ {prototype} {}{prototype}", "{".repeat(depth - 2))
+        }),
+        (MAX_DEPTH, |depth| {
+            format!(".global .u64 p = {}$a{};", "(".repeat(depth), ")".repeat(depth))
+        }),
         (MAX_DEPTH, |depth| format!(".func f() {}", "{".repeat(depth))),
         (1 << 20, |len| format!(".global .u32 {};", ".".repeat(len))),
         (100, |marks| format!(".global .u32 a{};", "-a".repeat(marks))),
@@ -92,7 +99,7 @@ fn absurd_shapes_are_repaired() {
             in_body(format!("ld.u32 %r1, [{}];", "a-".repeat(LEN / 2)))
         ),
         format!(".section .d {{ .b64 {}1 }}", "1-".repeat(LEN / 2)),
-        in_body(format!("mov.u64 %rd1, {}$a{};", "(".repeat(LEN / 2), ")".repeat(LEN / 2))),
+        in_body(format!("mov.u64 %rd1, {}a{};", "(".repeat(LEN / 2), ")".repeat(LEN / 2))),
         in_body("{ .reg .b32 r.0; mov.b32 r.0, 1; } ".repeat(LEN / 32)),
         in_body(format!(
             "{}{}",

@@ -274,3 +274,10 @@ fn brackets_and_lists_end_where_they_close() {
         ".global .u32 @@; .func f() { st .u32 [@@], 1; frob .u32 -1, @@; frob @@-1; }",
     );
 }
+
+#[test]
+fn a_statement_that_comes_again_counts_again() {
+    let body = r#"{ .reg .b32 «r.0→r_$_0»; .param .b32 p; .param .b32 «p.0→p_$_0»; .frob «a.b→a_$_b»; }
+        { .reg .b32 %r; .reg .b32 /*;*/ «r.0→r_$_0»; «.globl x;→» }"#;
+    check(&format!(".global .u32 «a.b→a_$_b»; .func f() {{ {} }}", body.repeat(3)));
+}

@@ -13,6 +13,9 @@ const STATEMENTS: &[&str] = &[
     ".visible .global .u32 ",
     ".reg .b32 ",
     ".param .b32 ",
+    " .param .b32 param0;",
+    " .reg .b32 %r<2>;",
+    " .callprototype _ (.param .b32 k);",
     ".global .u64 p[] = {1, 2, ",
     "};\n",
     ";\n",
@@ -104,6 +107,11 @@ fn soup(rng: &mut Rng) -> Vec<u8> {
             _ => MARKS,
         };
         text += rng.choice(words).unwrap();
+        // A statement that comes a second time may be passed over.
+        if rng.u8(..16) == 0 {
+            let from = rng.choice(text.match_indices(" .").collect::<Vec<_>>()).unwrap().0;
+            text.extend_from_within(from..text.floor_char_boundary(from + 60));
+        }
     }
     text.into_bytes()
 }
