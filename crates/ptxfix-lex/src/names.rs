@@ -180,10 +180,14 @@ pub enum Inner {
     SectionLabel,
     /// `.reg`, in a body or as a parameter.
     Register,
+    /// `.reg .b128` in a body, which can hold no address.
+    WideRegister,
     /// `.local`, `.shared`, `.global` or `.const` in a body.
     Variable,
     /// `.param` in the header of an `.entry`.
     KernelParameter,
+    /// The same of a texture, a sampler or a surface, which is used without `ld.param`.
+    ImageParameter,
     /// `.param` in the body of an `.entry`: a call's argument or result.
     KernelSlot,
     /// `.param` in the header of a `.func`.
@@ -192,6 +196,13 @@ pub enum Inner {
     FunctionSlot,
     /// A parameter of a `.callprototype`.
     PrototypeParameter,
+}
+
+impl Inner {
+    /// Whether it is declared with `.reg`.
+    pub fn is_register(self) -> bool {
+        matches!(self, Inner::Register | Inner::WideRegister)
+    }
 }
 
 /// A set of [`Inner`] kinds.

@@ -189,7 +189,7 @@ impl<'a> Scanner<'a> {
             if is_routine(word) && !(is_label && word[0] == b'%') {
                 return;
             }
-            let is_parameter = !is_label && !matches!(inner, Inner::Register | Inner::Variable);
+            let is_parameter = !(is_label || inner.is_register() || inner == Inner::Variable);
             if is_parameter && range.is_none() && self.reading == Reading::Quick {
                 return self.chunk.set_aside.push((span, Key::plain(word).hash));
             }

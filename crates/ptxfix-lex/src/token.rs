@@ -118,8 +118,8 @@ fn may_follow_string(input: &[u8]) -> bool {
     let stamp: Parsed =
         recognize((space0, tag(","), space0, digit1, space0, tag(","))).parse(input);
     let next = skip_space_in_line(input);
-    stamp.is_ok()
-        || next.len() < input.len() && (starts_comment(next) || starts_module_statement(next))
+    let is_statement = starts_module_statement(next) || next.starts_with(b".pragma");
+    stamp.is_ok() || starts_comment(next) || next.len() < input.len() && is_statement
 }
 
 /// Whether `input` starts with a directive that seldom stands anywhere but at module level.

@@ -87,6 +87,9 @@ fn identify(text: &[u8]) -> (&'static str, &'static str) {
         _ if start.contains_str("target triple") || start.contains_str("; ModuleID") => {
             ("it is LLVM IR", COMPILE)
         }
+        _ if start.contains_str("\r.version") => {
+            ("its lines end in a lone CR, so a comment hides all", "save it with LF or CRLF")
+        }
         _ => (
             "its first token is not `.version`",
             "ptxfix reads NVIDIA's PTX text, not other formats that end in .ptx",

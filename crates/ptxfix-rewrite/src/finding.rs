@@ -68,7 +68,7 @@ impl Subject {
                 Kind::Variable(_) => "variable",
             },
             Subject::Inner(Inner::Label | Inner::SectionLabel) => "label",
-            Subject::Inner(Inner::Register) => "register",
+            Subject::Inner(Inner::Register | Inner::WideRegister) => "register",
             Subject::Inner(Inner::Variable) => "variable",
             Subject::Inner(_) => "parameter",
             Subject::Reference => "reference",

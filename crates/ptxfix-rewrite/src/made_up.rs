@@ -4,7 +4,7 @@ use ptxfix_lex::spelling::split_digits;
 use ptxfix_lex::{Inner, InnerSet, Names};
 
 pub(crate) const PARAMETERS: InnerSet =
-    InnerSet::of(&[Inner::KernelParameter, Inner::FunctionParameter]);
+    InnerSet::of(&[Inner::KernelParameter, Inner::ImageParameter, Inner::FunctionParameter]);
 pub(crate) const LABELS: InnerSet = InnerSet::of(&[Inner::Label, Inner::SectionLabel]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub(crate) enum MadeUp {
     Slot,
     /// `temp_param_reg`, which is never used.
     Scratch,
+    /// `dst`, `cmp`, `swap` and `amt`, around a 128-bit atomic.
+    WideScratch,
     /// `__local_depot0`
     Depot,
     /// `$L__BB0_1`, `prototype_0`, `$L_brx_0`
@@ -32,6 +34,7 @@ impl MadeUp {
             |function: &[u8]| names.find(function).is_some_and(|id| names[id].is_function());
         match split_digits(name) {
             (b"temp_param_reg", []) => Some(MadeUp::Scratch),
+            (b"dst" | b"cmp" | b"swap" | b"amt", []) => Some(MadeUp::WideScratch),
             _ if split_parameter(name).is_some_and(|(function, _)| is_function(function)) => {
                 Some(MadeUp::Parameter)
             }
@@ -49,6 +52,7 @@ impl MadeUp {
             MadeUp::Parameter | MadeUp::Result => PARAMETERS,
             MadeUp::Slot => InnerSet::of(&[Inner::KernelSlot, Inner::FunctionSlot]),
             MadeUp::Scratch => InnerSet::of(&[Inner::Register]),
+            MadeUp::WideScratch => InnerSet::of(&[Inner::WideRegister]),
             MadeUp::Depot => InnerSet::of(&[Inner::Variable]),
             MadeUp::CodeLabel | MadeUp::DebugLabel => LABELS,
         }

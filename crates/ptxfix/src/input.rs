@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
 use ptxfix_rewrite::MAX_TEXT_LEN;
 
-use crate::mapping;
+use crate::mmap;
 use crate::paths::{is_descriptor, is_standard};
 
 /// A smaller file is copied sooner than it is mapped.
@@ -61,7 +61,7 @@ impl Source {
             && self.metadata.len() >= MIN_MAPPED_LEN
             && self.file.stream_position()? == 0
         {
-            return mapping::map(&self.file).map(Bytes::Mapped);
+            return mmap::map(&self.file).map(Bytes::Mapped);
         }
         let mut bytes = Vec::with_capacity(self.metadata.len().min(MIN_MAPPED_LEN) as usize + 1);
         if (&self.file).take(LONG_STREAM_LEN as u64).read_to_end(&mut bytes)? < LONG_STREAM_LEN {
@@ -70,7 +70,7 @@ impl Source {
         // A wider pipe lets the writer run on. Not every stream is a pipe.
         let _ = rustix::pipe::fcntl_setpipe_size(&self.file, LONG_STREAM_LEN);
         // Whatever is beyond the limit is refused anyway.
-        mapping::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Mapped)
+        mmap::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Mapped)
     }
 }
 

@@ -9,7 +9,7 @@ mod filter;
 mod generate;
 mod input;
 pub mod map;
-mod mapping;
+mod mmap;
 mod names;
 mod notes;
 mod output;

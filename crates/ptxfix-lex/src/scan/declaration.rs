@@ -46,6 +46,9 @@ impl<'a> Scanner<'a> {
             _ if self.context == Context::Module || linkage != Linkage::Private => {
                 Declared::Symbol(Symbol { kind: Kind::Variable(space), linkage })
             }
+            (_, Space::Reg) if next.type_word.ends_with(b".b128") => {
+                Declared::Inner(Inner::WideRegister)
+            }
             (_, Space::Reg) => Declared::Inner(Inner::Register),
             (Context::Kernel, Space::Param) => Declared::Inner(Inner::KernelSlot),
             (_, Space::Param) => Declared::Inner(Inner::FunctionSlot),
@@ -95,8 +98,14 @@ impl<'a> Scanner<'a> {
             let (rest, parameter) = declarator(input);
             let is_placeholder = kind == Inner::PrototypeParameter && parameter.name == b"_";
             if let Some(space) = parameter.space.filter(|_| !is_placeholder) {
-                let is_register = space == Space::Reg && kind != Inner::PrototypeParameter;
-                let kind = if is_register { Inner::Register } else { kind };
+                let kind = match (kind, space) {
+                    (Inner::PrototypeParameter, _) => kind,
+                    (_, Space::Reg) => Inner::Register,
+                    (Inner::KernelParameter, _) if is_image(parameter.type_word) => {
+                        Inner::ImageParameter
+                    }
+                    _ => kind,
+                };
                 self.declare(parameter.name, parameter.range, Declared::Inner(kind));
             }
             match rest {
@@ -192,6 +201,10 @@ impl<'a> Declarator<'a> {
         }
         self.type_word = std::mem::replace(&mut self.name, word);
     }
+}
+
+fn is_image(type_word: &[u8]) -> bool {
+    [&b".texref"[..], b".samplerref", b".surfref"].iter().any(|image| type_word.ends_with(image))
 }
 
 fn ends_declarator(input: &[u8]) -> bool {

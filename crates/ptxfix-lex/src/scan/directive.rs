@@ -124,7 +124,7 @@ impl<'a> Scanner<'a> {
         let role = alt((take_until(" DEF: "), take_until(" DECL: ")));
         let begin = recognize((tag(" BEGIN"), role, space1, token::word, space1));
         let map = delimited(
-            (alt((tag(":VAR_MAP"), tag(":FUNC_MAP"))), space1, tag("\"")),
+            (alt((tag(":VAR_MAP"), tag(":FUNC_MAP"), tag(":IND_FUNC_MAP"))), space1, tag("\"")),
             take_until("\""),
             tag("\""),
         );

@@ -54,7 +54,10 @@ impl<'r> Reader<'r> {
         let next = skip_trivia(rest);
         let is_modifier = match next.first()? {
             b'%' | b'"' | b'{' | b'(' => true,
-            b'[' => next.len() < rest.len() || self.scopes.in_code(Key::plain(modifier)).is_none(),
+            b'[' => {
+                next.len() < rest.len()
+                    || self.scopes.in_code(Key::plain(modifier), Role::Address).is_none()
+            }
             b',' | b'|' | b'+' => false,
             &byte => is_word_byte(byte) || next.len() < rest.len(),
         };

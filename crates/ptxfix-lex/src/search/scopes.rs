@@ -1,10 +1,12 @@
 //! Which declaration a spelling refers to, at a position that only moves forward.
 
+use std::iter;
+
 use foldhash::HashMap;
 
 use crate::chunk::Declaration;
 use crate::names::Key;
-use crate::{Inner, Kind, NameId, Names, Space};
+use crate::{Inner, Kind, NameId, Names, Role, Space};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Binding {
@@ -21,7 +23,7 @@ pub(super) struct Scopes<'s> {
     declarations: &'s [Declaration],
     position: u32,
     /// For each inner name, its latest declaration. That may have gone out of scope.
-    latest: HashMap<NameId, Option<u32>>,
+    latest: HashMap<NameId, u32>,
     /// For each declaration so far, the one of the same name before it.
     earlier: Vec<Option<u32>>,
 }
@@ -43,17 +45,17 @@ impl<'s> Scopes<'s> {
 
     /// What code means by `key` here.
     #[inline]
-    pub(super) fn in_code(&mut self, key: Key) -> Option<Binding> {
+    pub(super) fn in_code(&mut self, key: Key, role: Role) -> Option<Binding> {
         let name = self.module.find_key(key)?;
-        match self.innermost(name) {
-            Some(found) => Some(Binding {
-                name,
-                inner: found.inner,
-                since: found.visible.start,
-                count: found.count,
-            }),
-            None => self.module[name].symbol.map(|_| self.unscoped(name)),
+        let symbol = self.module[name].symbol.map(|_| self.unscoped(name));
+        let Some(index) = self.innermost(name) else { return symbol };
+        // Above its definition, a label hides nothing from an operand that is no branch target.
+        if self.position < self.declarations[index].span.start && role != Role::Target {
+            self.earlier[index] = self.first_in_scope(self.earlier[index]);
+            let hidden = self.earlier[index].map(|hidden| self.scoped(hidden as usize));
+            return hidden.or(symbol).or(Some(self.scoped(index)));
         }
+        Some(self.scoped(index))
     }
 
     pub(super) fn symbol(&self, key: Key) -> Option<Binding> {
@@ -74,7 +76,7 @@ impl<'s> Scopes<'s> {
     }
 
     pub(super) fn is_register(&self, binding: Binding) -> bool {
-        binding.inner == Some(Inner::Register)
+        binding.inner.is_some_and(Inner::is_register)
             || self.kind(binding) == Some(Kind::Variable(Space::Reg))
     }
 
@@ -82,7 +84,13 @@ impl<'s> Scopes<'s> {
         Binding { name, inner: None, since: 0, count: self.module[name].range.unwrap_or(0) }
     }
 
-    fn innermost(&mut self, name: NameId) -> Option<&'s Declaration> {
+    fn scoped(&self, index: usize) -> Binding {
+        let Declaration { name, inner, visible, count, .. } = self.declarations[index];
+        Binding { name, inner, since: visible.start, count }
+    }
+
+    /// The index of the declaration of `name` that is in scope.
+    fn innermost(&mut self, name: NameId) -> Option<usize> {
         if self.module[name].inner.is_empty() {
             return None;
         }
@@ -91,17 +99,22 @@ impl<'s> Scopes<'s> {
             declarations.get(self.earlier.len()).filter(|next| next.visible.start <= self.position)
         {
             let index = self.earlier.len() as u32;
-            let earlier = next.inner.and_then(|_| self.latest.insert(next.name, Some(index)));
-            self.earlier.push(earlier.flatten());
+            self.earlier.push(next.inner.and_then(|_| self.latest.insert(next.name, index)));
         }
-        let latest = self.latest.get_mut(&name)?;
-        while let Some(index) = *latest {
-            let declaration = &declarations[index as usize];
-            if self.position < declaration.visible.end {
-                return Some(declaration);
-            }
-            *latest = self.earlier[index as usize];
-        }
-        None
+        let latest = *self.latest.get(&name)?;
+        let found = self.first_in_scope(Some(latest));
+        // What has gone out of scope is not looked at again.
+        match found {
+            Some(index) if index == latest => None,
+            Some(index) => self.latest.insert(name, index),
+            None => self.latest.remove(&name),
+        };
+        found.map(|index| index as usize)
+    }
+
+    /// Goes back from `latest` through the declarations of one name.
+    fn first_in_scope(&self, latest: Option<u32>) -> Option<u32> {
+        iter::successors(latest, |&index| self.earlier[index as usize])
+            .find(|&index| self.position < self.declarations[index as usize].visible.end)
     }
 }

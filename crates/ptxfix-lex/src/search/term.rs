@@ -132,7 +132,11 @@ impl<'r> Reader<'r> {
 
     #[inline]
     fn lookup(&mut self, key: Key, role: Role) -> Option<Binding> {
-        if role.is_debug_data() { self.scopes.anywhere(key) } else { self.scopes.in_code(key) }
+        if role.is_debug_data() {
+            self.scopes.anywhere(key)
+        } else {
+            self.scopes.in_code(key, role)
+        }
     }
 
     /// The extent of an undeclared word in debug data: `a@b` is one, `a+4` and `a-b` are not.

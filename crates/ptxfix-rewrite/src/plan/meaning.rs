@@ -15,6 +15,7 @@ const ADDRESSABLE: InnerSet = InnerSet::of(&[
     Inner::SectionLabel,
     Inner::Variable,
     Inner::KernelParameter,
+    Inner::ImageParameter,
     Inner::FunctionParameter,
 ]);
 
@@ -98,6 +99,8 @@ impl<'p> Interpreter<'p> {
         let is_label = !kinds.intersection(LABELS).is_empty();
         match (role, MadeUp::of(&name.spelling, &self.outline.names)) {
             (Role::Subtracted | Role::FunctionName, _) if is_label => Meaning::surely(inner),
+            // Debug data refers to code by its labels.
+            (_, Some(MadeUp::Depot)) if name.is_function() => Meaning::surely(inner),
             (_, Some(MadeUp::DebugLabel)) if is_label => {
                 Meaning::either(inner, symbol, "the label or the module symbol")
             }
@@ -112,6 +115,11 @@ impl<'p> Interpreter<'p> {
         name.symbol?;
         let made_up = MadeUp::of(&name.spelling, &self.outline.names)
             .filter(|made_up| made_up.kinds().contains(inner))?;
+        let parameter_or_symbol = Meaning::either(
+            Target::Inner(id, PARAMETERS),
+            Target::Symbol(id),
+            "the parameter or the module symbol",
+        );
         match (made_up, role) {
             (
                 MadeUp::Parameter | MadeUp::Result | MadeUp::Slot,
@@ -123,12 +131,12 @@ impl<'p> Interpreter<'p> {
                 MadeUp::Scratch,
                 Role::Destination | Role::Element | Role::Operand | Role::CallList,
             ) => None,
+            (MadeUp::WideScratch, role) if role != Role::Address => None,
             (MadeUp::Parameter, Role::Moved(_) | Role::FrameBase(_) | Role::Operand) => {
-                Some(Meaning::either(
-                    Target::Inner(id, PARAMETERS),
-                    Target::Symbol(id),
-                    "the parameter or the module symbol",
-                ))
+                Some(parameter_or_symbol)
+            }
+            (MadeUp::Parameter, Role::Address) if inner == Inner::ImageParameter => {
+                Some(parameter_or_symbol)
             }
             _ => Some(Meaning::surely(Target::Symbol(id))),
         }
@@ -162,7 +170,7 @@ impl<'p> Interpreter<'p> {
         use Lookalike::{Builtin as Is, Number, Section, Selected, Sink};
         let kind = name.symbol.map(|symbol| symbol.kind).filter(|_| found.inner.is_none());
         let is_register =
-            found.inner == Some(Inner::Register) || kind == Some(Kind::Variable(Space::Reg));
+            found.inner.is_some_and(Inner::is_register) || kind == Some(Kind::Variable(Space::Reg));
         let has_wide_address = self.has_wide_addresses
             && matches!(kind, Some(Kind::Kernel | Kind::Function | Kind::Variable(Space::Global)));
         let not_the_name = Some(Meaning::surely(Target::Nothing));

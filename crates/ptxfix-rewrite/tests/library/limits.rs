@@ -12,7 +12,8 @@ fn reason(text: impl AsRef<[u8]>) -> Reason {
 
 #[test]
 fn what_is_not_ptx_is_named() {
-    let inputs: [(&[u8], &str); 20] = [
+    let inputs: [(&[u8], &str); 21] = [
+        (b"// a\r.version 7.0\r", "lone CR"),
         (b"", "empty"),
         (b" \r\n", "empty"),
         (b"// only a comment", "first token"),

@@ -34,6 +34,55 @@ fn inner_names_hide_a_symbol_within_their_scope() {
 }
 
 #[test]
+fn above_a_label_only_a_branch_means_it() {
+    let options = Options::default().rename("x", "y").unwrap();
+    check_with(
+        &options,
+        ".global .u32 «x→y»; .func f() { ld.u32 %r1, [«x→y»]; bra x; x: mov.u64 %rd1, x; }
+        .func g() { .reg .b64 x; { .reg .b64 x; } { { .reg .b64 x; } ld.u32 %r1, [x]; x: } }",
+    );
+    check_name("a.b", "a_$_b", ".func f() { frob %r1, @@; @@: }");
+    check_name(
+        "v.x",
+        "v_$_x",
+        ".global .u32 @@; .func f() { .reg .v2 .b32 v; { mov.b32 %r1, ~~; v: } }",
+    );
+}
+
+#[test]
+fn an_image_parameter_is_used_in_brackets_as_a_symbol_is() {
+    for kind in [".surfref", ".texref", ".u64 .ptr .samplerref"] {
+        check_ambiguous(&format!(
+            ".global .surfref k_param_0; .entry k(.param {kind} k_param_0) {{ suld.b.1d.b32.trap {{%r2}}, [«k_param_0», {{%r1}}]; }}"
+        ));
+    }
+    check_name(
+        "k.1_param_0",
+        "k_$_1_param_0",
+        ".entry k(.param .texref @@) { txq.width.b32 %r1, [@@]; }",
+    );
+}
+
+#[test]
+fn the_registers_of_a_wide_atomic_hide_no_symbol() {
+    for name in ["dst", "cmp", "swap", "amt"] {
+        check_name(name, &format!("{name}1"), ".global .b128 ~~;
+            .func f() { { .reg .b128 other, @@; mov.b128 @@, {%rd1, %rd2}; atom.exch.b128 @@, [~~], @@; mov.b128 {%rd1, %rd2}, @@; } }
+            .func g() { .reg .b64 ~~; ld.u32 %r1, [~~]; }");
+    }
+    check(".global .b128 other; .func f() { .reg .b128 other, dst; }");
+}
+
+#[test]
+fn debug_data_means_the_depot_rather_than_a_function() {
+    check_name(
+        "__local_depot0",
+        "__local_depot01",
+        ".extern .func ~~(); .func f() { .local .b8 @@[8]; mov.u64 %SPL, @@; call ~~; } .section .d { .b64 @@ }",
+    );
+}
+
+#[test]
 fn a_selector_needs_a_register_in_scope() {
     for selector in ["x", "y", "z", "w", "r", "g", "b", "a", "h1", "b3210"] {
         check_name(&format!("v.{selector}"), &format!("v_$_{selector}"), ".global .u32 @@;

@@ -103,7 +103,7 @@ fn marker_comments_follow_the_symbol() {
         "a.b",
         "a_$_b",
         "// .globl\t@@ // -- Begin function ~~\n//.weak @@\n// BEGIN GLOBAL FUNCTION DECL: @@\n\
-        // BEGIN VAR DEF: @@\n//:VAR_MAP \"@@\"\n//:FUNC_MAP \"@@\"\n// ~~\n// .globl ~~.c\n// .globl~~\n.visible .func @@() {\n// .globl ~~\n}",
+        // BEGIN VAR DEF: @@\n//:VAR_MAP \"@@\"\n//:FUNC_MAP \"@@\"\n//:IND_FUNC_MAP \"@@\"\n// ~~\n// .globl ~~.c\n// .globl~~\n.visible .func @@() {\n// .globl ~~\n}",
     );
     check("// .globl r.x\n.func f() { .reg .b32 «r.x→r_$_x»; }");
 }

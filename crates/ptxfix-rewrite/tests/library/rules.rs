@@ -241,7 +241,7 @@ fn a_file_gets_one_string() {
         .file 9 "w«" "→/»\303\251.c"
         .file 9 "w«" "→/»«\"→\042».c"
         .file 9 "a«\"→\042»;b«\"→\042»//c"
-        .file 9 "a«\"→\042»//b"
+        .file 9 "a«\"→\042»/b"
         .file 9 "a«\"→\042», 1.c«\"→\042» // d"
         .file 9 "«a\"b" "→»/k.c""#,
     );
@@ -249,6 +249,8 @@ fn a_file_gets_one_string() {
     check(
         r#".file 1 "C:\dir\"
         .file 2 "C:\dir\" // a "comment"
+        .file 2 "C:\dir\"// "x"
+        .file 2 "C:\dir\"/**/.file 6 "C:\dir\" .pragma "nounroll";
         .file 3 "C:\dir\", 1, 2 .file 4 "C:\dir\" .file 5 "a\\""#,
     );
 }
