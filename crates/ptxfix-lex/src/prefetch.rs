@@ -2,12 +2,12 @@
 
 use prefetch_index::prefetch_index;
 
-/// So many items take longer than one fetch.
+/// Enough items to take longer than one fetch.
 const DISTANCE: usize = 8;
 
 const CACHE_LINE: usize = 64;
 
-/// Beyond so many bytes in a row, the CPU fetches ahead by itself.
+/// Beyond this many bytes in a row, the CPU fetches ahead by itself.
 const MAX_FETCHED: usize = 1024;
 
 /// Yields `items`, and has the CPU fetch the start of each one's `text` a few items early.

@@ -20,7 +20,7 @@ use crate::{
 /// How deep braces may nest. Compilers reach three levels.
 pub const MAX_DEPTH: usize = 10_000;
 
-/// So many bytes are still in the cache when their NULs, non-ASCII and lines are counted.
+/// Small enough to be in the cache still when it is checked for NUL, non-ASCII and line feeds.
 const STRIDE: usize = 32 << 10;
 
 /// What the outermost open brace belongs to.

@@ -36,7 +36,7 @@ impl Mode<'_> {
     }
 }
 
-/// So many small files are in hand at a time, which bounds the memory for their reports.
+/// How many small files are in hand at a time. It bounds the memory for their reports.
 const WINDOW: usize = 256;
 
 pub(crate) fn run(
@@ -76,7 +76,7 @@ fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
     let mut progress = Progress::new(files.len(), job.settings.reporter.verbosity);
     let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     for window in files.chunks(WINDOW) {
-        let small = map_small(window, threads, |file, source| {
+        let small = for_small_files(window, threads, |file, source| {
             let (mut out, mut err) = (Vec::new(), Vec::new());
             let tally = job.run(file, source, &Serial, Streams { out: &mut out, err: &mut err });
             (tally, out, err)
@@ -109,8 +109,8 @@ fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
     Ok(stdout.flush()?)
 }
 
-/// Does `job` for the files that one thread will do for, and leaves out the others.
-fn map_small<R: Send>(
+/// Does `job` for the small files, side by side. A file that is worth several threads gets `None`.
+fn for_small_files<R: Send>(
     files: &[File],
     threads: &Threads,
     job: impl Fn(&File, files::Opened) -> R + Sync,

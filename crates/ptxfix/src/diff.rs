@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::{Component, Path};
 
 use anstream::ColorChoice;
 use bstr::ByteSlice;
@@ -18,15 +19,15 @@ struct Change {
 
 /// How lines are shown. A terminal gets no control bytes, and a file gets every byte.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     is_terminal: bool,
     is_coloured: bool,
 }
 
-impl Look {
-    pub(crate) fn of_stdout() -> Look {
+impl Appearance {
+    pub(crate) fn of_stdout() -> Appearance {
         let is_terminal = io::IsTerminal::is_terminal(&io::stdout());
-        Look {
+        Appearance {
             is_terminal,
             is_coloured: is_terminal
                 && anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never,
@@ -61,7 +62,7 @@ impl Look {
 
 pub(crate) fn write(
     out: &mut dyn Write,
-    look: Look,
+    appearance: Appearance,
     path: &[u8],
     lines: &Lines,
     patch: &Patch,
@@ -92,12 +93,12 @@ pub(crate) fn write(
         writeln!(out, "@@ -{line},{old_count} +{line},{new_count} @@")?;
         let mut shown = start;
         for Change { old, new } in hunk {
-            look.write_lines(out, b' ', &text[shown..old.start])?;
+            appearance.write_lines(out, b' ', &text[shown..old.start])?;
             shown = old.end;
-            look.write_lines(out, b'-', &text[old])?;
-            look.write_lines(out, b'+', &new)?;
+            appearance.write_lines(out, b'-', &text[old])?;
+            appearance.write_lines(out, b'+', &new)?;
         }
-        look.write_lines(out, b' ', &text[shown..end])?;
+        appearance.write_lines(out, b' ', &text[shown..end])?;
     }
     Ok(())
 }
@@ -137,6 +138,17 @@ fn lines_after(text: &[u8], at: usize, count: usize) -> usize {
 fn line_count(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
         + usize::from(text.last().is_some_and(|&byte| byte != b'\n'))
+}
+
+/// `patch` takes no absolute path, no `..` and no link, so those give way to the part of `real`
+/// below the current directory, if there is one.
+pub(crate) fn patchable_path<'p>(given: &'p Path, real: &'p Path) -> &'p Path {
+    let is_plain =
+        given.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if is_plain && !given.is_symlink() {
+        return given;
+    }
+    std::env::current_dir().ok().and_then(|here| real.strip_prefix(here).ok()).unwrap_or(given)
 }
 
 /// The path as `patch` reads it: with a tab after a name with spaces, and odd names as C strings.

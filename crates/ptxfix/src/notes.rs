@@ -37,9 +37,12 @@ impl Notes {
     }
 
     pub(crate) fn merge(&mut self, other: Notes) {
-        self.first_kernels.extend(other.first_kernels);
+        // Many files can declare one kernel.
+        let (repeated, new): (Vec<_>, Vec<_>) =
+            other.first_kernels.into_iter().partition(|kernel| self.first_kernels.contains(kernel));
+        self.first_kernels.extend(new);
         self.first_kernels.truncate(KERNELS_SHOWN);
-        self.kernels += other.kernels;
+        self.kernels += other.kernels - repeated.len();
         self.variables += other.variables;
         self.matched.extend(other.matched);
     }
@@ -65,10 +68,10 @@ impl Notes {
         for (old, new) in &self.first_kernels {
             reporter.say(format_args!("note: kernel `{}` is now `{new}`", Printable(old)));
         }
-        if self.kernels > KERNELS_SHOWN {
+        if self.kernels > self.first_kernels.len() {
             reporter.say(format_args!(
                 "note: renamed {}; --map lists them",
-                count(self.kernels - KERNELS_SHOWN, "more kernel")
+                count(self.kernels - self.first_kernels.len(), "more kernel")
             ));
         }
         if self.variables > 0 {

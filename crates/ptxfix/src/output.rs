@@ -1,9 +1,9 @@
 //! Writes a file so that it is wholly old or wholly new, whatever happens meanwhile.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, IoSlice, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -14,7 +14,7 @@ use rustix::fs::{FallocateFlags, fallocate, statfs};
 use tempfile::NamedTempFile;
 
 use crate::input::{Input, Stamp};
-use crate::paths::{STANDARD, is_standard, is_stream, resolve};
+use crate::paths::{STANDARD, is_standard, is_stream, is_writable, resolve};
 
 /// The permissions of a new file, before the umask.
 pub(crate) const DEFAULT_MODE: u32 = 0o666;
@@ -55,16 +55,16 @@ impl Output {
         }
         let existing = path.try_exists()?.then(|| fs::metadata(path)).transpose()?;
         ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a directory");
-        ensure!(
-            !existing.as_ref().is_some_and(|file| file.permissions().readonly()),
-            "it is read-only"
-        );
+        ensure!(existing.is_none() || is_writable(path), "it is read-only");
         let path = resolve(path);
+        let mode = existing.as_ref().map_or(mode, Metadata::mode);
+        // With `make_in`, an error does not show the temporary name.
         let temporary = tempfile::Builder::new()
             .prefix(".ptxfix-")
             .suffix(".tmp")
-            .permissions(Permissions::from_mode(existing.as_ref().map_or(mode, Metadata::mode)))
-            .tempfile_in(path.parent().unwrap_or(&path))?;
+            .make_in(path.parent().unwrap_or(&path), |name| {
+                File::options().write(true).create_new(true).mode(mode).open(name)
+            })?;
         if let Some(existing) = existing {
             // Only root may give a file away. Anyone else comes to own it, as with any editor.
             let _ = fchown(temporary.as_file(), None, Some(existing.gid()));

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use rustix::fs::{Access, access};
+
 /// The path of standard input or output.
 pub(crate) const STANDARD: &str = "-";
 
@@ -22,6 +24,12 @@ pub(crate) fn is_descriptor(path: &Path) -> bool {
 /// Whether `path` is no file that could be read twice or replaced: a pipe, a device or a descriptor.
 pub(crate) fn is_stream(path: &Path) -> bool {
     is_descriptor(path) || fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// Whether the file at `path` may be changed. A rename would not ask, and nothing stops root.
+pub(crate) fn is_writable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| !file.permissions().readonly())
+        && access(path, Access::WRITE_OK).is_ok()
 }
 
 /// The name of an input in messages.

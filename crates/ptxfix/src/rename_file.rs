@@ -11,7 +11,7 @@ pub fn apply(text: &[u8], mut options: Options) -> Result<Options> {
         "it has NUL bytes, as UTF-16 and compressed files do; save it as UTF-8 text"
     );
     let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
-    for (line, number) in text.lines().zip(1_usize..) {
+    for (line, number) in text.lines().flat_map(|line| line.split_str("\r")).zip(1_usize..) {
         let pair = line.split_once_str("#").map_or(line, |(pair, _comment)| pair);
         let words: Vec<&[u8]> =
             pair.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();

@@ -13,7 +13,7 @@ use ptxfix_rewrite::{Lines, Plan, Workers, fetch_ahead};
 
 pub(crate) use self::diagnostic::{Diagnostic, Level};
 
-/// So many diagnostics are rendered in memory at a time.
+/// How many diagnostics are rendered in memory at a time.
 const BATCH: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -13,6 +13,8 @@ use crate::map;
 use crate::report::Reporter;
 use crate::status::Status;
 
+const ESCAPE: u8 = 0x1B;
+
 pub(crate) fn run(maps: &[PathBuf], reporter: &Reporter) -> Result<Status> {
     let mut candidates: HashMap<Vec<u8>, BTreeSet<Vec<u8>>> = HashMap::default();
     for path in maps {
@@ -24,15 +26,15 @@ pub(crate) fn run(maps: &[PathBuf], reporter: &Reporter) -> Result<Status> {
                 .insert(entry.old().to_vec());
         }
     }
+    let is_terminal = io::stdout().is_terminal();
     let mut unclear = BTreeSet::new();
     let mut old_names = HashMap::default();
     for (new, mut olds) in candidates {
-        match olds.pop_first().filter(|_| olds.is_empty()) {
-            Some(old) if io::stdout().is_terminal() => {
-                drop(old_names.insert(new, Printable(&old).to_string().into_bytes()))
-            }
-            Some(old) => drop(old_names.insert(new, old)),
-            None => drop(unclear.insert(new)),
+        if let Some(old) = olds.pop_first().filter(|_| olds.is_empty()) {
+            let shown = if is_terminal { Printable(&old).to_string().into_bytes() } else { old };
+            old_names.insert(new, shown);
+        } else {
+            unclear.insert(new);
         }
     }
     for new in unclear {
@@ -52,6 +54,17 @@ struct Restorer {
     is_name_len: Vec<bool>,
 }
 
+/// What one read leaves for the next.
+#[derive(Default)]
+struct Carry {
+    /// A word that may go on.
+    pending: Vec<u8>,
+    /// The word in progress is longer than any name, and has been passed on so far.
+    in_long_word: bool,
+    /// A colour code is in progress, whose last letter is no part of the next word.
+    in_escape: bool,
+}
+
 impl Restorer {
     fn new(old_names: HashMap<Vec<u8>, Vec<u8>>) -> Restorer {
         let mut is_name_len =
@@ -62,37 +75,49 @@ impl Restorer {
 
     /// Passes on what has arrived at once, all but a word that may go on.
     fn copy(&self, mut reader: impl BufRead, mut writer: impl Write) -> io::Result<()> {
-        let (mut pending, mut restored) = (Vec::new(), Vec::new());
-        // The word in progress is longer than any name, and has been passed on so far.
-        let mut in_long_word = false;
+        let (mut carry, mut restored) = (Carry::default(), Vec::new());
         loop {
-            let mut block = reader.fill_buf()?;
+            let block = reader.fill_buf()?;
             let len = block.len();
-            restored.clear();
-            if in_long_word {
-                let (word, rest) =
-                    block.split_at(block.iter().take_while(|byte| is_word_byte(byte)).count());
-                restored.extend_from_slice(word);
-                (block, in_long_word) = (rest, rest.is_empty());
+            let mut start = 0;
+            for end in memchr::memchr_iter(ESCAPE, block).map(|at| at + 1).chain([len]) {
+                self.feed(&block[start..end], &mut carry, &mut restored);
+                start = end;
             }
-            pending.extend_from_slice(block);
-            let open_word = if len == 0 {
-                0
-            } else {
-                pending.iter().rev().take_while(|byte| is_word_byte(byte)).count()
-            };
-            let is_too_long = open_word > self.is_name_len.len();
-            in_long_word |= is_too_long;
-            let done = pending.len() - if is_too_long { 0 } else { open_word };
-            self.restore(&pending[..done], &mut restored);
-            pending.drain(..done);
+            if len == 0 {
+                self.restore(&carry.pending, &mut restored);
+            }
             writer.write_all(&restored)?;
             writer.flush()?;
             if len == 0 {
                 return Ok(());
             }
+            restored.clear();
             reader.consume(len);
         }
+    }
+
+    /// Only the last byte of `text` can be an [`ESCAPE`].
+    fn feed(&self, text: &[u8], carry: &mut Carry, restored: &mut Vec<u8>) {
+        let mut passed = 0;
+        if carry.in_escape {
+            let last = text.iter().position(|byte| !matches!(byte, b' '..=b'?' | b'['));
+            (passed, carry.in_escape) = (last.map_or(text.len(), |at| at + 1), last.is_none());
+        } else if carry.in_long_word {
+            passed = text.iter().take_while(|byte| is_word_byte(byte)).count();
+            carry.in_long_word = passed == text.len();
+        }
+        carry.in_escape |= text.ends_with(&[ESCAPE]);
+        restored.extend_from_slice(&text[..passed]);
+
+        let pending = &mut carry.pending;
+        pending.extend_from_slice(&text[passed..]);
+        let open_word = pending.iter().rev().take_while(|byte| is_word_byte(byte)).count();
+        let is_too_long = open_word > self.is_name_len.len();
+        carry.in_long_word |= is_too_long;
+        let done = pending.len() - if is_too_long { 0 } else { open_word };
+        self.restore(&pending[..done], restored);
+        pending.drain(..done);
     }
 
     fn restore(&self, text: &[u8], restored: &mut Vec<u8>) {
@@ -133,15 +158,15 @@ mod tests {
     #[test]
     fn only_whole_names_are_restored_however_the_input_arrives() {
         let restorer = Restorer::new(HashMap::from_iter([(b"a_b".to_vec(), b"a.b".to_vec())]));
-        let log =
-            "a_b 'a_b' xa_b a_b1 .text.a_b loooooooooooonga_b a_b$ \u{2018}a_b\u{2019}\r\na_b";
+        // `@` is the name where it is restored.
+        let marked = "@ '@' xa_b a_b1 .text.@ loooooooooooonga_b a_b$ \u{2018}@\u{2019} 1ma_b \
+            \x1B[01;31m\x1B[K@\x1B[m@ loooooooooooong\x1B[0m@\r\n@";
+        let (log, expected) = (marked.replace('@', "a_b"), marked.replace('@', "a.b"));
         for capacity in 1..=log.len() {
             let mut restored = Vec::new();
             restorer
                 .copy(BufReader::with_capacity(capacity, log.as_bytes()), &mut restored)
                 .unwrap();
-            let expected =
-                "a.b 'a.b' xa_b a_b1 .text.a.b loooooooooooonga_b a_b$ \u{2018}a.b\u{2019}\r\na.b";
             assert_eq!(String::from_utf8(restored).unwrap(), expected, "in reads of {capacity}");
         }
     }

@@ -5,9 +5,9 @@ mod flags;
 mod handover;
 mod ptxas;
 
-use std::io;
 use std::path::Path;
 use std::process::ExitCode;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
@@ -36,14 +36,21 @@ struct Unit<'u> {
     /// Which argument names it or holds it.
     index: usize,
     path: &'u Path,
-    /// None for the text of `--input-as-string`.
-    input: Option<Input>,
-    inline: &'u [u8],
+    text: Text<'u>,
 }
 
-impl Unit<'_> {
-    fn text(&self) -> &[u8] {
-        self.input.as_deref().unwrap_or(self.inline)
+enum Text<'u> {
+    File(Box<Input>),
+    /// The value of `--input-as-string`.
+    Inline(&'u [u8]),
+}
+
+impl Text<'_> {
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Text::File(input) => input,
+            Text::Inline(bytes) => bytes,
+        }
     }
 }
 
@@ -55,7 +62,12 @@ fn run() -> Result<ExitCode> {
     }
     let flags = Flags::from_environment()?;
     let settings = flags.common.settings_from(Options::default().enable(Rule::TrailingNul))?;
-    let arguments = arguments::parse(&given, |path| arguments::read_options_file(path).ok());
+    let mut has_drained_pipe = false;
+    let arguments = arguments::parse(&given, |path| {
+        fs::read(path).ok().inspect(|_| has_drained_pipe |= !path.is_file())
+    });
+    let given =
+        if has_drained_pipe { arguments.iter().map(Argument::to_word).collect() } else { given };
     if arguments.iter().any(Argument::asks_only_for_text) {
         return ptxas.run(given, Handover::default());
     }
@@ -66,15 +78,15 @@ fn run() -> Result<ExitCode> {
         .collect();
     let plans: Vec<Plan> = units
         .iter()
-        .map(|unit| Plan::new(unit.text(), &settings.options, &settings.threads))
+        .map(|unit| Plan::new(unit.text.bytes(), &settings.options, &settings.threads))
         .collect();
 
     // Every input is judged before any is written.
-    let refused = units
-        .iter()
-        .zip(&plans)
-        .filter(|(unit, plan)| !is_accepted(unit.path, plan, &flags, &settings));
-    if refused.count() > 0 {
+    let mut are_all_accepted = true;
+    for (unit, plan) in units.iter().zip(&plans) {
+        are_all_accepted &= judge(unit.path, plan, &flags, &settings);
+    }
+    if !are_all_accepted {
         return Ok(status::exit_code(Ok(Status::Failed)));
     }
     if let (Some(path), false) = (&flags.map, units.is_empty()) {
@@ -92,11 +104,11 @@ fn run() -> Result<ExitCode> {
     let mut passed = arguments.clone();
     for (unit, plan) in units.iter().zip(&plans) {
         let (patch, value) = (plan.outcome.as_ref().ok(), &mut passed[unit.index].value);
-        match &unit.input {
-            Some(input) => handover
+        match &unit.text {
+            Text::File(input) => handover
                 .file(value, input, patch, flags.in_place, &settings)
                 .with_context(|| unit.path.display().to_string())?,
-            None => handover::string(value, patch),
+            Text::Inline(_) => handover::string(value, patch),
         }
         Notes::of(&plan.findings, &settings.options).print_host_symbols(&settings.reporter);
     }
@@ -111,20 +123,19 @@ fn unit(index: usize, argument: &Argument) -> Option<Unit<'_>> {
     match argument.role {
         Role::File => {
             let path = Path::new(&argument.value);
-            Some(Unit { index, path, input: Some(Input::read(path).ok()?), inline: b"" })
+            Some(Unit { index, path, text: Text::File(Input::read(path).ok()?.into()) })
         }
         Role::Text => Some(Unit {
             index,
             path: Path::new("<string>"),
-            input: None,
-            inline: argument.value.as_encoded_bytes(),
+            text: Text::Inline(argument.value.as_encoded_bytes()),
         }),
         Role::Entries | Role::Other => None,
     }
 }
 
 /// Reports on `plan`, and says whether ptxas may go on.
-fn is_accepted(path: &Path, plan: &Plan, flags: &Flags, settings: &Settings) -> bool {
+fn judge(path: &Path, plan: &Plan, flags: &Flags, settings: &Settings) -> bool {
     if plan.not_ptx().is_some() {
         return true;
     }

@@ -5,9 +5,8 @@ use anyhow::Result;
 use ptxfix_rewrite::Printable;
 
 /// How a run ended. Of several, the greatest counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
-    #[default]
     Done = 0,
     /// `--check` or `--diff` found something to repair.
     Found = 1,

@@ -7,7 +7,7 @@ use crate::vector;
 /// Longer statements seldom come twice.
 const MAX_LEN: usize = 128;
 
-/// So many statements stay in the cache.
+/// Few enough to stay in the cache.
 const MAX_COUNT: usize = 2048;
 
 impl<'a> Scanner<'a> {

@@ -8,7 +8,7 @@ use crate::made_up::MadeUp;
 /// With `-c`, ptxas turns accesses to these into accesses to a module variable of their name.
 const MISCOMPILED: InnerSet = InnerSet::of(&[Inner::FunctionParameter, Inner::FunctionSlot]);
 
-/// So many members of a `.param` range are compared with the module's variables.
+/// How many members of a `.param` range are compared with the module's variables.
 const MAX_PARAMETERS: u32 = 256;
 
 pub(super) struct CapturedName;

@@ -24,6 +24,8 @@ pub(super) enum Origin {
     Named,
     /// By a search, so it may be no PTX module at all.
     Found,
+    /// A link that a search came upon, and passes over.
+    Link,
     /// A pipe, which can be read only once.
     Stream(Arc<Input>),
     Unreadable(String),
@@ -41,6 +43,7 @@ impl File {
             Origin::Named | Origin::Found => {
                 Source::open(&self.path).map_or_else(Opened::Failed, Opened::Unread)
             }
+            Origin::Link => Opened::Failed(anyhow!("it is a link")),
             Origin::Stream(input) => Opened::Read(Arc::clone(input)),
             Origin::Unreadable(why) => Opened::Failed(anyhow!("{why}")),
         }
@@ -90,6 +93,7 @@ pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
     }
     if paths.len() > 1 {
         // Of two ways to one file, naming it counts.
+        files.retain(|file| !(matches!(file.origin, Origin::Link) && given.contains(&file.path)));
         files.sort_by_key(|file| matches!(file.origin, Origin::Found));
         let mut seen = HashSet::default();
         let copy = |file: &File| file.destination.clone().filter(|_| mode != Mode::InPlace);
@@ -122,6 +126,9 @@ fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
         let (path, origin) = match entry {
             Ok(entry) if entry.file_type().is_file() && is_ptx_name(entry.path()) => {
                 (entry.into_path(), Origin::Found)
+            }
+            Ok(entry) if entry.file_type().is_symlink() && is_ptx_name(entry.path()) => {
+                (entry.into_path(), Origin::Link)
             }
             Ok(_) => continue,
             Err(error) => {

@@ -1,22 +1,23 @@
 //! What happens to one file of a batch.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use ptxfix_rewrite::{Patch, Plan, Workers, is_module};
 
 use super::Mode;
 use super::files::{File, Opened, Origin, is_ptx_name};
 use super::survey::Survey;
 use super::tally::Tally;
-use crate::diff::{self, Look};
+use crate::diff::{self, Appearance};
 use crate::input::Input;
 use crate::notes::Notes;
 use crate::output::{Output, write_module};
-use crate::paths::display_name;
+use crate::paths::{display_name, is_writable};
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
@@ -30,12 +31,12 @@ pub(super) struct Job<'j> {
     mode: Mode<'j>,
     pub settings: &'j Settings,
     survey: &'j Survey,
-    look: Look,
+    appearance: Appearance,
 }
 
 impl<'j> Job<'j> {
     pub(super) fn new(mode: Mode<'j>, settings: &'j Settings, survey: &'j Survey) -> Job<'j> {
-        Job { mode, settings, survey, look: Look::of_stdout() }
+        Job { mode, settings, survey, appearance: Appearance::of_stdout() }
     }
 
     /// Fails only if the report cannot be written. A file's own trouble goes into the report.
@@ -47,6 +48,12 @@ impl<'j> Job<'j> {
         mut streams: Streams,
     ) -> io::Result<Tally> {
         let name = display_name(&file.path);
+        if matches!(file.origin, Origin::Link) {
+            let (warning, tally) = skipped("a search follows no link; name it to have it read");
+            return self
+                .report(Module::named(name), warning, workers, &mut streams)
+                .map(|()| tally);
+        }
         let input = match opened.read() {
             Ok(input) => input,
             Err(error) => {
@@ -59,7 +66,7 @@ impl<'j> Job<'j> {
             let findings = plan.findings.iter().map(Diagnostic::Finding).collect();
             self.settings.reporter.on_stdout(streams.out, module, findings, workers)?;
         }
-        let mut obstacles = self.survey.meetings(&plan.findings);
+        let mut obstacles = self.survey.collisions(&plan.findings);
         if !self.survey.still_holds(&file.path, &input) {
             obstacles.push(Diagnostic::about_file(
                 Level::Error,
@@ -80,13 +87,8 @@ impl<'j> Job<'j> {
             self.report(module, Diagnostic::troubles(&plan).collect(), workers, &mut streams)?;
         }
         if self.mode == Mode::Diff && !patch.is_empty() {
-            diff::write(
-                streams.out,
-                self.look,
-                display_name(&patchable_path(file)),
-                &plan.lines,
-                patch,
-            )?;
+            let path = diff::patchable_path(&file.path, &file.real);
+            diff::write(streams.out, self.appearance, display_name(path), &plan.lines, patch)?;
         }
         let finished = match &file.destination {
             Some(path) => self.write(&input, patch, path),
@@ -123,26 +125,14 @@ impl<'j> Job<'j> {
         plan: &'p Plan,
         obstacles: Vec<Diagnostic<'p>>,
     ) -> (Vec<Diagnostic<'p>>, Tally) {
-        let (mut troubles, mut tally) = match (&file.origin, plan.not_ptx()) {
-            (Origin::Found, Some(reason)) => {
-                let warning =
-                    Diagnostic::about_file(Level::Warning, format_args!("skipped, {reason}"));
-                (vec![warning], Tally { skipped: 1, ..Tally::default() })
-            }
-            _ => (
-                Diagnostic::troubles(plan).chain(obstacles).collect(),
-                Tally { refused: 1, ..Tally::default() },
-            ),
-        };
-        if let (Mode::OutDir(_), Some(earlier)) = (self.mode, &file.destination) {
-            let is_meant_as_ptx =
-                plan.not_ptx().is_none() || tally.refused > 0 && is_ptx_name(earlier);
-            if let Err(error) = remove_stale(earlier, is_meant_as_ptx) {
-                troubles.push(Diagnostic::about_file(Level::Error, error));
-                tally = Tally { failed: 1, ..Tally::default() };
-            }
+        if let (Origin::Found, Some(reason)) = (&file.origin, plan.not_ptx()) {
+            return skipped(reason);
         }
-        (troubles, tally)
+        let mut troubles: Vec<Diagnostic> = Diagnostic::troubles(plan).chain(obstacles).collect();
+        if let (Mode::OutDir(_), Some(earlier)) = (self.mode, &file.destination) {
+            troubles.extend(remove_stale(earlier));
+        }
+        (troubles, Tally { refused: 1, ..Tally::default() })
     }
 
     fn fail(
@@ -172,29 +162,29 @@ impl<'j> Job<'j> {
     }
 }
 
-/// `patch` takes no absolute path, no `..` and no link, so those give way to a plain path if there is one.
-fn patchable_path(file: &File) -> PathBuf {
-    let is_plain =
-        file.path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    if is_plain && !file.path.is_symlink() {
-        return file.path.clone();
-    }
-    let relative = std::env::current_dir()
-        .ok()
-        .and_then(|here| file.real.strip_prefix(here).ok().map(Path::to_owned));
-    relative.unwrap_or_else(|| file.path.clone())
+fn skipped(why: impl Display) -> (Vec<Diagnostic<'static>>, Tally) {
+    let warning = Diagnostic::about_file(Level::Warning, format_args!("skipped, {why}"));
+    (vec![warning], Tally { skipped: 1, ..Tally::default() })
 }
 
-/// What an earlier run wrote would pass for the result of this one. Under the name of an input
-/// that is not meant as PTX, only a module can be such a leftover.
-fn remove_stale(path: &Path, is_meant_as_ptx: bool) -> Result<()> {
-    if !path.is_file() || !is_meant_as_ptx && !Input::read(path).is_ok_and(|text| is_module(&text))
-    {
-        return Ok(());
+/// What an earlier run wrote would pass for the result of this one. What is no PTX by its name or
+/// by its text is somebody else's.
+fn remove_stale(path: &Path) -> Option<Diagnostic<'static>> {
+    let is_ptx = || is_ptx_name(path) || Input::read(path).is_ok_and(|text| is_module(&text));
+    if !path.is_file() || !is_ptx() {
+        return None;
     }
-    let remove = || {
-        ensure!(!path.metadata()?.permissions().readonly(), "it is read-only");
-        Ok(fs::remove_file(path)?)
+    let removed = if is_writable(path) {
+        fs::remove_file(path)
+    } else {
+        Err(io::Error::other("it is read-only"))
     };
-    remove().with_context(|| format!("cannot remove the stale {}", path.display()))
+    let path = path.display();
+    Some(match removed {
+        Ok(()) => Diagnostic::about_file(Level::Warning, format_args!("removed the stale {path}")),
+        Err(error) => Diagnostic::about_file(
+            Level::Error,
+            format_args!("cannot remove the stale {path}: {error}"),
+        ),
+    })
 }

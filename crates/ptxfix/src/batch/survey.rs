@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use ptxfix_rewrite::{Finding, Options, Plan, Printable, Serial, Workers};
 
 use super::files::{File, Opened};
-use super::map_small;
+use super::for_small_files;
 use crate::input::{Input, Stamp};
 use crate::map::Entry;
 use crate::report::{Diagnostic, Level};
@@ -33,7 +33,8 @@ struct Seen {
 impl Survey {
     pub(super) fn take(files: &[File], settings: &Settings) -> Survey {
         let Settings { options, threads, .. } = settings;
-        let small = map_small(files, threads, |file, opened| see(file, opened, options, &Serial));
+        let small =
+            for_small_files(files, threads, |file, opened| see(file, opened, options, &Serial));
         let with_large = |(file, small): (&'_ File, Option<Option<Seen>>)| {
             small.unwrap_or_else(|| see(file, file.open(), options, threads))
         };
@@ -52,12 +53,12 @@ impl Survey {
             }
         }
         survey.claims.retain(|_, claims| claims.len() > 1);
-        let is_unhindered =
+        let has_no_collision =
             |seen: &Seen| seen.linkable.iter().all(|(_, new)| !survey.claims.contains_key(new));
         survey.entries = seen
             .into_iter()
             .flatten()
-            .filter(is_unhindered)
+            .filter(has_no_collision)
             .flat_map(|seen| seen.entries)
             .collect();
         survey
@@ -74,8 +75,8 @@ impl Survey {
     }
 
     /// A refusal for each of `findings` that gives a linkable symbol the name of another.
-    pub(super) fn meetings(&self, findings: &[Finding]) -> Vec<Diagnostic<'static>> {
-        let meeting = |finding: &Finding| {
+    pub(super) fn collisions(&self, findings: &[Finding]) -> Vec<Diagnostic<'static>> {
+        let collision = |finding: &Finding| {
             let (rename, _) =
                 finding.renamed_symbol().filter(|(_, symbol)| symbol.is_linkable())?;
             let (other, file) =
@@ -95,7 +96,7 @@ impl Survey {
                 )),
             })
         };
-        findings.iter().filter_map(meeting).collect()
+        findings.iter().filter_map(collision).collect()
     }
 }
 

@@ -3,11 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
-use std::{fs, io};
 
 use bstr::ByteSlice;
 
-/// So many options files are read at most, since one can name itself.
+/// An options file can name itself.
 const MAX_OPTIONS_FILES: usize = 64;
 
 /// The other options whose value may be the next word. `-O3` and `-m64` are always one.
@@ -134,11 +133,6 @@ pub fn parse(words: &[OsString], mut read: impl FnMut(&Path) -> Option<Vec<u8>>)
         }
     }
     arguments
-}
-
-/// A pipe is left alone, or ptxas would find it empty.
-pub(super) fn read_options_file(path: &Path) -> io::Result<Vec<u8>> {
-    if path.is_file() { fs::read(path) } else { Err(io::ErrorKind::InvalidInput.into()) }
 }
 
 /// Unlike a shell, ptxas knows no single quotes and no comments, and `\` escapes any byte anywhere.

@@ -1,9 +1,9 @@
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 
 use crate::cli::Common;
 

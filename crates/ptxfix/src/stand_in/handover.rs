@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::input::Input;
 use crate::output::{DEFAULT_MODE, Output, write_module, write_pieces};
-use crate::paths::{display_name, is_standard, is_stream};
+use crate::paths::{display_name, is_standard, is_stream, is_writable};
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
@@ -46,7 +46,7 @@ impl Handover {
         let patch = patch.filter(|patch| !patch.is_empty());
         match patch {
             None if !is_stream => return Ok(()),
-            Some(patch) if !is_stream && (in_place || is_compilers_own(path, input)) => {
+            Some(patch) if !is_stream && (in_place || is_compilers_own(path)) => {
                 return write_module(input, patch, path, || Output::create(path, DEFAULT_MODE));
             }
             _ => {}
@@ -95,10 +95,10 @@ pub(super) fn string(argument: &mut OsString, patch: Option<&Patch>) {
 }
 
 /// clang and nvcc put their PTX under the temporary directory, and embed that same file afterwards.
-fn is_compilers_own(path: &Path, input: &Input) -> bool {
+fn is_compilers_own(path: &Path) -> bool {
     let (Ok(path), Ok(temporary)) = (path.canonicalize(), std::env::temp_dir().canonicalize())
     else {
         return false;
     };
-    path.starts_with(temporary) && !input.source.metadata.permissions().readonly()
+    path.starts_with(temporary) && is_writable(&path)
 }

@@ -10,7 +10,7 @@ use std::process::{Command, ExitCode, Stdio};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 use rustix::process::{Pid, Signal, kill_process};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::handover::Handover;
@@ -78,7 +78,7 @@ impl Ptxas {
 
         // The copies have to be removed afterwards, so this process stays, and passes signals on.
         let mut signals = Signals::new(
-            [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)),
+            [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)),
         )?;
         let mut child = command.stderr(Stdio::piped()).spawn().with_context(context)?;
         let pid = Pid::from_child(&child);

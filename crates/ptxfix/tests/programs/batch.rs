@@ -61,8 +61,13 @@ fn modes_stay_and_sound_files_keep_their_time() {
 #[test]
 fn only_a_named_link_is_followed() {
     let sandbox = Sandbox::with(&[("away/a.ptx", kernel("a.b")), ("t/own.ptx", kernel("k"))]);
-    sandbox
+    let ran = sandbox
         .ok("ln -s ../away/a.ptx t/link.ptx; ln -s ../away t/folder; ln -s . t/loop; ptxfix -i t");
+    assert!(
+        ran.err.contains("follows no link") && ran.err.ends_with("1 sound, 1 skipped\n"),
+        "{ran:?}"
+    );
+    assert!(!sandbox.exits(1, "ptxfix --check t t/link.ptx").err.contains("skipped"));
     assert_eq!(sandbox.read("away/a.ptx"), kernel("a.b"));
     assert!(sandbox.exits(1, "ptxfix --diff t/link.ptx").out.starts_with("--- away/a.ptx\n"));
     assert!(
@@ -112,15 +117,27 @@ fn out_dir_never_loses_an_input_or_keeps_a_stale_output() {
         [sandbox.read("out/sub/a.ptx"), sandbox.read("out/a.ptx"), sandbox.read("t/sub/a.ptx")],
         [kernel("a_$_b"), kernel("k"), kernel("a.b")]
     );
-    sandbox.fails("cp b.ptx t/sub/a.ptx; ptxfix --out-dir out t", "`64`");
+    sandbox
+        .fails("cp b.ptx t/sub/a.ptx; ptxfix --out-dir out t", "removed the stale out/sub/a.ptx");
     assert!(!sandbox.path("out/sub/a.ptx").exists());
 
-    // A failed compiler leaves an empty file. What is no module in `out` is not ours, though.
-    sandbox.ok("ptxfix --out-dir out u && : > u/sub/a.ptx && echo RIFF | tee u/song.ptx out/song.ptx Makefile out/Makefile && ptxfix --out-dir out u");
+    // A run that succeeds removes nothing, and none removes what is no PTX.
+    sandbox.ok("ptxfix --out-dir out u && : > u/sub/a.ptx && echo all: | tee Makefile out/Makefile && ptxfix --out-dir out u");
     sandbox.fails("ptxfix --out-dir out Makefile", "not a PTX module");
+    sandbox
+        .fails("chmod a-w out/a.ptx; ptxfix --out-dir out t/sub/a.ptx", "cannot remove the stale");
     assert_eq!(
         sandbox.ok("ls out out/sub").out,
-        "out:\nMakefile\na.ptx\nmap.json\nsong.ptx\nsub\n\nout/sub:\n"
+        "out:\nMakefile\na.ptx\nmap.json\nsub\n\nout/sub:\na.ptx\n"
+    );
+}
+
+#[test]
+fn a_kernel_of_many_files_is_noted_once() {
+    let sandbox = Sandbox::with(&[("a.ptx", kernel("a.b")), ("b.ptx", kernel("a.b"))]);
+    assert_eq!(
+        sandbox.ok("ptxfix -i .").err,
+        "ptxfix: note: kernel `a.b` is now `a_$_b`\nptxfix: 2 files: 2 repaired (2 findings)\n"
     );
 }
 

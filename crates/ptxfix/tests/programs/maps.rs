@@ -141,6 +141,7 @@ fn a_rename_file_is_read_as_people_save_it() {
     for pairs in [
         "k one\na.b two\n",
         "\u{FEFF}k one\r\na.b two\r\n\r\n",
+        "# comment\rk one\ra.b two\r",
         "# comment\n\n  k\tone # why\na.b   two",
     ] {
         sandbox.write("pairs", pairs);

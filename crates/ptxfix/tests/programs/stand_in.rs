@@ -24,6 +24,16 @@ fn with_ptxas(script: &str, files: &[(&str, String)]) -> Sandbox {
 }
 
 #[test]
+fn an_options_file_may_be_a_pipe() {
+    let sandbox = with_ptxas(ECHO, &[("a.ptx", function("a.b")), ("sound.ptx", function("f"))]);
+    assert!(sandbox.ok("ptxfix-ptxas -optf <(echo a.ptx)").out.ends_with(&function("a_$_b")));
+    assert_eq!(
+        sandbox.ok("ptxfix-ptxas -optf <(echo -c sound.ptx)").out,
+        format!("[-c][sound.ptx]{}", function("f"))
+    );
+}
+
+#[test]
 fn sound_input_and_strangers_pass_through() {
     let sandbox = with_ptxas(
         ECHO,
