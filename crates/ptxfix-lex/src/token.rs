@@ -83,7 +83,7 @@ fn starts_comment(input: &[u8]) -> bool {
 }
 
 /// The rest of the line, less its line feed.
-pub(crate) fn line(input: &[u8]) -> Parsed<'_> {
+fn line(input: &[u8]) -> Parsed<'_> {
     take(input, memchr::memchr(b'\n', input).unwrap_or(input.len()))
 }
 

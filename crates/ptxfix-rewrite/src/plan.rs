@@ -24,6 +24,7 @@ use crate::{Finding, Options, Patch, Reason, Refusal, Rule, Warning, admit, buil
 /// assert_eq!(plan.findings[0].label(), "illegal-name");
 ///
 /// let patch = plan.outcome.unwrap();
+/// assert_eq!(patch.output_len(), 36);
 /// assert_eq!(patch.pieces().collect::<Vec<_>>().concat(), b".version 7.0 .global .u32 _$$9lives;");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

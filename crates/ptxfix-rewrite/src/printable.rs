@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 /// ```
 /// # use ptxfix_rewrite::Printable;
 /// assert_eq!(Printable(b"\xCF\x83\x1B[2J\xFF").to_string(), r"σ\x1b[2J\xff");
+/// assert_eq!(Printable("\u{9B}\u{202E}".as_bytes()).to_string(), r"\u{9b}\u{202e}");
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Printable<'a>(pub &'a [u8]);

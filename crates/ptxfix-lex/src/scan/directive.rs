@@ -8,6 +8,7 @@ use nom::combinator::{consumed, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, separated_pair};
 
+use super::site::skip_line;
 use super::{Context, Scanner};
 use crate::chunk::SiteKind;
 use crate::token::{self, Parsed, after, before, skip_trivia, trivia};
@@ -114,7 +115,7 @@ impl<'a> Scanner<'a> {
             Ok((rest, keyword)) if Width::of(keyword) != Width::Other => {
                 self.values(Width::of(keyword), rest)
             }
-            _ => token::line(input).map_or(input, |(rest, _)| rest),
+            _ => skip_line(input),
         }
     }
 

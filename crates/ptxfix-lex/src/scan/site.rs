@@ -139,6 +139,17 @@ fn pass<'a>(input: &'a [u8], is_notable: &mut bool) -> &'a [u8] {
     token::comment(input).or_else(|_| token::string(input)).map_or(&input[1..], |(rest, _)| rest)
 }
 
+/// Goes to the next line feed that is in no comment or string.
+pub(super) fn skip_line(mut input: &[u8]) -> &[u8] {
+    loop {
+        input = &input[vector::find_any(input, *b"\n\"/#")..];
+        match input {
+            [] | [b'\n', ..] => return input,
+            _ => input = pass(input, &mut false),
+        }
+    }
+}
+
 /// Passes the words on this line that commas and signs join.
 fn skip_values(mut input: &[u8]) -> &[u8] {
     let mut wants_value = true;

@@ -28,15 +28,17 @@ impl<'r> Reader<'r> {
     /// Reads and reports the value that `input` starts with. It takes no operator but in a name.
     pub(super) fn term(&mut self, input: &'r [u8], role: Role) -> Term<'r> {
         let run = first_run(input);
-        if let Some(found) = self.longest_name_from(run, input, role) {
-            self.report(&input[..found.name_len], role, Some(found.binding));
-            return Term { rest: &input[found.len..], binding: Some(found.binding) };
-        }
+        let found = self.longest_name_from(run, input, role);
         if role == Role::Target
             && let Some(rest) = label_range(input)
+            && found.is_none_or(|found| found.len < before(input, rest).len())
         {
             self.report(before(input, rest), Role::TargetRange, None);
             return Term { rest, binding: None };
+        }
+        if let Some(found) = found {
+            self.report(&input[..found.name_len], role, Some(found.binding));
+            return Term { rest: &input[found.len..], binding: Some(found.binding) };
         }
         let number =
             if matches!(run, [b'0'..=b'9' | b'.', ..]) { token::number(input).ok() } else { None };

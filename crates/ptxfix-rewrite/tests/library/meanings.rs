@@ -50,6 +50,15 @@ fn above_a_label_only_a_branch_means_it() {
 }
 
 #[test]
+fn a_range_of_labels_is_no_use_of_its_prefix() {
+    check_with(
+        &Options::default().rename("L", "y").unwrap(),
+        ".global .u32 «L→y»; .func f() { t: .branchtargets L<2>; L0: L1: }",
+    );
+    check_name("L<2>", "L$3c2$3e", ".func f() { bra @@; @@: }");
+}
+
+#[test]
 fn an_image_parameter_is_used_in_brackets_as_a_symbol_is() {
     for kind in [".surfref", ".texref", ".u64 .ptr .samplerref"] {
         check_ambiguous(&format!(

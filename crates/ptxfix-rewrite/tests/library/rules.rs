@@ -6,6 +6,8 @@ use crate::{check, check_ambiguous, check_name, check_warned, check_with, module
 
 #[test]
 fn an_unknown_intrinsic_is_renamed_with_a_warning() {
+    let uncalled = module(".extern .func llvm.foo();");
+    assert_eq!(repair(uncalled.as_bytes(), &Options::default()).unwrap().warnings.len(), 1);
     check_warned(
         ".extern .func «llvm.foo→llvm_$_foo»(); .func f() { call «llvm.foo→llvm_$_foo»; }",
         "`llvm.foo` is an intrinsic",
@@ -191,6 +193,13 @@ fn an_unnamed_function_gets_its_parameters_back() {
             .reg .b32 _param_0; mov.b32 _param_0, 1; }
         .func f(.param .b32 f_param_0) { ld.param.u32 %r1, [_param_0]; }
         .func __unnamed_x(.param .b32 __unnamed_x_param_0) { ld.param.u32 %r1, [_param_0]; }");
+    check(
+        ".func __unnamed_1(.param .b32 __unnamed_1_param_0) { .param .b32 _param_0; ld.param.u32 %r1, [_param_0]; }",
+    );
+    check(
+        ".func __unnamed_1() { .local .b32 __unnamed_1_param_0; ld.param.u32 %r1, [_param_0]; }
+        .global .u32 «a.b→a_$_b»;",
+    );
     let beside_symbol =
         ".global .u32 _param_0; .entry __unnamed_1(.param .b32 __unnamed_1_param_0)";
     check(&format!(

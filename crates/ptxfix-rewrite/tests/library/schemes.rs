@@ -89,6 +89,9 @@ fn deep_templates_stay_mangled_unless_parsing_them_takes_too_long() {
     let conversion = |depth| {
         spell(Scheme::Itanium, format!("_ZN1Acv{}i{}Ev.1", "T_I".repeat(depth), "E".repeat(depth)))
     };
+    let flat =
+        |count| spell(Scheme::Itanium, format!("_Z{}cv{}v.1", 2 + 2 * count, "_I".repeat(count)));
+    assert!(flat(12).starts_with("_ZZ26cv") && flat(13).starts_with("_Z33_Z28cv"), "{}", flat(13));
     assert!(conversion(40).starts_with("_Z170_ZN1Acv"), "{}", conversion(40));
     assert_eq!(spell(Scheme::Itanium, "_ZN1AcviEv.1"), "_ZZN1AcviEvE2$1");
 }

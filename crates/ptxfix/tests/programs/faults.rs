@@ -40,6 +40,14 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
+fn a_module_beyond_the_size_limit_is_refused_unread() {
+    let sandbox = Sandbox::with(&[("a.ptx", kernel("a.b"))]);
+    for size in ["4G", "5G"] {
+        sandbox.fails(&format!("truncate -s {size} a.ptx; ptxfix a.ptx"), "beyond the limit");
+    }
+}
+
+#[test]
 fn an_unreadable_input_is_an_error() {
     // Even root, whom no permission stops, cannot read the start of this file.
     let sandbox = Sandbox::new();
