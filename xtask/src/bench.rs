@@ -29,13 +29,9 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         match part.as_str() {
             "table" => table(&Bench::new()?)?,
             "wide" => wide(&Bench::new()?)?,
-            "phases" => execute(cargo().args([
-                "bench",
-                "--package=ptxfix-rewrite",
-                "--bench=phases",
-                "--",
-                "--bench",
-            ]))?,
+            "phases" => {
+                execute(cargo().args(["bench", "--package=ptxfix-rewrite", "--bench=phases"]))?
+            }
             _ => bail!("there is no benchmark {part}"),
         }
     }
