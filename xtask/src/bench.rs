@@ -1,6 +1,7 @@
 //! Times the release programs beside the floors, `cat` and `wc -l`, and beside `sed`.
 //!
-//! Commands take turns, and each figure is a median, so that noise hits all of them alike.
+//! Commands take turns, and each counts with its fastest run. Noise only adds time, and a median
+//! that it hits in `cat` would flatter ptxfix.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -14,7 +15,7 @@ use testkit::inputs::{HEADER, Style, module, repeat};
 
 use crate::{cargo, execute};
 
-const RUNS: usize = 5;
+const RUNS: usize = 7;
 const LARGE: usize = 256_000_000;
 const WIDE: usize = 100_000_000;
 
@@ -196,18 +197,15 @@ impl Bench {
         Ok(fs::File::open(path)?.sync_all()?)
     }
 
-    /// The median time of each command, in milliseconds, after one run to warm up.
+    /// The least time of each command, in milliseconds.
     fn time<const N: usize>(&self, runs: usize, commands: [&str; N]) -> Result<[f64; N]> {
-        let mut times = [const { Vec::new() }; N];
-        for _ in 0..=runs {
-            for (command, times) in commands.iter().zip(&mut times) {
-                times.push(self.shell(command)?);
+        let mut least = [f64::INFINITY; N];
+        for _ in 0..runs {
+            for (command, least) in commands.iter().zip(&mut least) {
+                *least = least.min(self.shell(command)?);
             }
         }
-        Ok(times.map(|mut times| {
-            times[1..].sort_by(f64::total_cmp);
-            times[1 + runs / 2]
-        }))
+        Ok(least)
     }
 
     fn shell(&self, command: &str) -> Result<f64> {
