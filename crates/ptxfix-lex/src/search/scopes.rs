@@ -101,15 +101,11 @@ impl<'s> Scopes<'s> {
             let index = self.earlier.len() as u32;
             self.earlier.push(next.inner.and_then(|_| self.latest.insert(next.name, index)));
         }
-        let latest = *self.latest.get(&name)?;
-        let found = self.first_in_scope(Some(latest));
         // What has gone out of scope is not looked at again.
-        match found {
-            Some(index) if index == latest => None,
-            Some(index) => self.latest.insert(name, index),
-            None => self.latest.remove(&name),
-        };
-        found.map(|index| index as usize)
+        let latest = self.latest.remove(&name);
+        let index = self.first_in_scope(latest)?;
+        self.latest.insert(name, index);
+        Some(index as usize)
     }
 
     /// Goes back from `latest` through the declarations of one name.

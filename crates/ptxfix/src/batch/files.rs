@@ -43,7 +43,9 @@ impl File {
             Origin::Named | Origin::Found => {
                 Source::open(&self.path).map_or_else(Opened::Failed, Opened::Unread)
             }
-            Origin::Link => Opened::Failed(anyhow!("it is a link")),
+            Origin::Link => {
+                Opened::Failed(anyhow!("a search follows no link; name it to have it read"))
+            }
             Origin::Stream(input) => Opened::Read(Arc::clone(input)),
             Origin::Unreadable(why) => Opened::Failed(anyhow!("{why}")),
         }

@@ -27,6 +27,9 @@ pub(super) struct Streams<'s> {
     pub err: &'s mut dyn Write,
 }
 
+/// Why a file is not repaired, and how it counts.
+type Setback<'d> = (Vec<Diagnostic<'d>>, Tally);
+
 pub(super) struct Job<'j> {
     mode: Mode<'j>,
     pub settings: &'j Settings,
@@ -48,16 +51,15 @@ impl<'j> Job<'j> {
         mut streams: Streams,
     ) -> io::Result<Tally> {
         let name = display_name(&file.path);
-        if matches!(file.origin, Origin::Link) {
-            let (warning, tally) = skipped("a search follows no link; name it to have it read");
-            return self
-                .report(Module::named(name), warning, workers, &mut streams)
-                .map(|()| tally);
-        }
         let input = match opened.read() {
             Ok(input) => input,
             Err(error) => {
-                return self.fail(Module::named(name), &error, workers, &mut streams);
+                let setback = if matches!(file.origin, Origin::Link) {
+                    skipped(error)
+                } else {
+                    failed(error)
+                };
+                return self.end(Module::named(name), setback, workers, &mut streams);
             }
         };
         let plan = Plan::new(&input, &self.settings.options, workers);
@@ -76,8 +78,12 @@ impl<'j> Job<'j> {
         let patch = match &plan.outcome {
             Ok(patch) if obstacles.is_empty() => patch,
             _ => {
-                let (troubles, tally) = self.decline(file, &plan, obstacles);
-                return self.report(module, troubles, workers, &mut streams).map(|()| tally);
+                return self.end(
+                    module,
+                    self.decline(file, &plan, obstacles),
+                    workers,
+                    &mut streams,
+                );
             }
         };
 
@@ -95,7 +101,7 @@ impl<'j> Job<'j> {
             None => input.ensure_unchanged(),
         };
         if let Err(error) = finished {
-            return self.fail(module, &error, workers, &mut streams);
+            return self.end(module, failed(error), workers, &mut streams);
         }
         let faulty = usize::from(!patch.is_empty());
         let notes = Notes::of(&plan.findings, &self.settings.options);
@@ -124,7 +130,7 @@ impl<'j> Job<'j> {
         file: &File,
         plan: &'p Plan,
         obstacles: Vec<Diagnostic<'p>>,
-    ) -> (Vec<Diagnostic<'p>>, Tally) {
+    ) -> Setback<'p> {
         if let (Origin::Found, Some(reason)) = (&file.origin, plan.not_ptx()) {
             return skipped(reason);
         }
@@ -135,15 +141,14 @@ impl<'j> Job<'j> {
         (troubles, Tally { refused: 1, ..Tally::default() })
     }
 
-    fn fail(
+    fn end(
         &self,
         module: Module,
-        error: &anyhow::Error,
+        (troubles, tally): Setback,
         workers: &impl Workers,
         streams: &mut Streams,
     ) -> io::Result<Tally> {
-        self.report(module, vec![Diagnostic::about_file(Level::Error, error)], workers, streams)?;
-        Ok(Tally { failed: 1, ..Tally::default() })
+        self.report(module, troubles, workers, streams).map(|()| tally)
     }
 
     fn report(
@@ -162,7 +167,11 @@ impl<'j> Job<'j> {
     }
 }
 
-fn skipped(why: impl Display) -> (Vec<Diagnostic<'static>>, Tally) {
+fn failed(error: anyhow::Error) -> Setback<'static> {
+    (vec![Diagnostic::about_file(Level::Error, error)], Tally { failed: 1, ..Tally::default() })
+}
+
+fn skipped(why: impl Display) -> Setback<'static> {
     let warning = Diagnostic::about_file(Level::Warning, format_args!("skipped, {why}"));
     (vec![warning], Tally { skipped: 1, ..Tally::default() })
 }
