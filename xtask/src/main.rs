@@ -1,6 +1,7 @@
 //! The project's tasks. Run `cargo xtask` for the list.
 
 mod bench;
+mod differ;
 mod fuzz;
 mod tools;
 
@@ -10,12 +11,17 @@ use anyhow::{Context, Result, bail, ensure};
 
 type Task = fn(&[String]) -> Result<()>;
 
-const TASKS: [(&str, &str, Task); 4] = [
+const TASKS: [(&str, &str, Task); 5] = [
     ("test", "[ARG...]  install NVIDIA's tools, and run the tests with these arguments", test),
     (
         "bench",
         "[table|wide|phases]  time the programs beside cat, wc and sed, and the library",
         bench::run,
+    ),
+    (
+        "differ",
+        "[COUNT [SEED]] [FILE...]  check the repair on variants of valid modules that ptxas accepts",
+        differ::run,
     ),
     ("fuzz", "[SECONDS [TARGET...]]  fuzz each target, for five minutes by default", fuzz::run),
     ("tools", " install NVIDIA's tools under target/tools", tools::install),

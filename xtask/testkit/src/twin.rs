@@ -1,30 +1,40 @@
 //! Compares valid PTX up to renaming. It shares no logic with the lexer, so it can judge it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s-u)//[^\n]*|/\*.*?\*/|"[^"]*"|[.0-9][\w$]*(?:::\w+)?|(?<name>[A-Za-z][\w$]*|[_$%][\w$]+)(?<opcode>\.[a-z]{2})?|\S"#).expect("it is valid")
+    Regex::new(r#"(?s-u)//[^\n]*|/\*.*?\*/|"[^"]*"|\.source_begin\b.*?\n[ \t]*\.source_end[ \t]*\n|[.0-9][\w$]*(?:::\w+)*|[A-Za-z][\w$]*|[_$%][\w$]+|\S"#).expect("it is valid")
 });
+
+/// Where the tokens of `ptx` are, without comments. Embedded source text is one token.
+pub fn tokens(ptx: &[u8]) -> Vec<Range<usize>> {
+    let found = TOKEN.find_iter(ptx);
+    let code = found.filter(|token| !matches!(token.as_bytes(), [b'/', b'/' | b'*', ..]));
+    code.map(|token| token.range()).collect()
+}
+
+/// Whether one of [`tokens`] is an identifier.
+pub fn is_identifier(token: &[u8]) -> bool {
+    matches!(token, [b'A'..=b'Z' | b'a'..=b'z', ..] | [b'_' | b'$' | b'%', _, ..])
+}
 
 /// The tokens of `ptx` without comments, and with each name as the number of its first appearance.
 pub fn canonical(ptx: &[u8]) -> Vec<String> {
     let mut numbers: HashMap<&[u8], usize> = HashMap::new();
-    let tokens =
-        TOKEN.captures_iter(ptx).filter(|token| !matches!(&token[0], [b'/', b'/' | b'*', ..]));
-    let spell = |token: regex::bytes::Captures<'_>| match token
-        .name("name")
-        .filter(|_| token.name("opcode").is_none())
-    {
-        Some(name) => {
-            let next = numbers.len();
-            format!("#{}", numbers.entry(&ptx[name.range()]).or_insert(next))
+    let spell = |span: Range<usize>| {
+        let is_opcode = matches!(ptx[span.end..], [b'.', b'a'..=b'z', b'a'..=b'z', ..]);
+        let token = &ptx[span];
+        if is_opcode || !is_identifier(token) {
+            return String::from_utf8_lossy(token).into_owned();
         }
-        None => String::from_utf8_lossy(&token[0]).into_owned(),
+        let next = numbers.len();
+        format!("#{}", numbers.entry(token).or_insert(next))
     };
-    tokens.map(spell).collect()
+    tokens(ptx).into_iter().map(spell).collect()
 }
 
 /// Panics unless `repaired` is `twin` with a one-to-one renaming, comments and spacing aside.
