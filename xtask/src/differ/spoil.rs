@@ -101,6 +101,8 @@ fn is_own(before: &[u8], name: &[u8], after: &[u8]) -> bool {
         b")" => !is_dotted(after),
         // A special register can be an operand too.
         b"," => name[0] != b'%' && matches!(after, b"," | b";" | b"[") && !name.starts_with(b"sm_"),
+        // A parameter after `.ptr .align 8`.
+        [b'0'..=b'9', ..] => matches!(after, b"," | b")"),
         _ => is_dotted(before),
     }
 }

@@ -12,15 +12,18 @@ enum Edit {
     Repeat,
     /// Changes places with the next token.
     Swap,
+    /// Replaces a number with `WARP_SZ`, which ptxas reads as one.
+    WarpSize,
     /// Replaces what stands between it and the next token.
     Gap(&'static str),
 }
 
 /// The comments hold what would mislead a reader that took them for code.
-const EDITS: [Edit; 8] = [
+const EDITS: [Edit; 9] = [
     Edit::Delete,
     Edit::Repeat,
     Edit::Swap,
+    Edit::WarpSize,
     Edit::Gap(""),
     Edit::Gap(" "),
     Edit::Gap("\n"),
@@ -45,6 +48,7 @@ impl Variant {
             Edit::Delete => [gap, next].concat(),
             Edit::Repeat => [token, b" ", token, gap, next].concat(),
             Edit::Swap => [next, if gap.is_empty() { b" " } else { gap }, token].concat(),
+            Edit::WarpSize => [b"WARP_SZ", gap, next].concat(),
             Edit::Gap(gap) => [token, gap.as_bytes(), next].concat(),
         };
         [&text[..self.token.start], &middle, &text[self.next.end..]].concat()
@@ -69,7 +73,12 @@ pub fn all(samples: &[&[u8]], seed: u64) -> Vec<Variant> {
                 .map(|span| shape(&text[span.clone()]));
             let gap = &text[pair[0].end..pair[1].start];
             for edit in EDITS {
-                if !matches!(edit, Edit::Gap(new) if new.as_bytes() == gap) {
+                let applies = match edit {
+                    Edit::WarpSize => text[pair[0].start].is_ascii_digit(),
+                    Edit::Gap(new) => new.as_bytes() != gap,
+                    _ => true,
+                };
+                if applies {
                     let (token, next) = (pair[0].clone(), pair[1].clone());
                     variants.push((surroundings, Variant { sample, edit, token, next }));
                 }

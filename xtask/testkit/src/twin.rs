@@ -7,7 +7,18 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s-u)//[^\n]*|/\*.*?\*/|"[^"]*"|\.source_begin\b.*?\n[ \t]*\.source_end[ \t]*\n|[.0-9][\w$]*(?:::\w+)*|[A-Za-z][\w$]*|[_$%][\w$]+|\S"#).expect("it is valid")
+    let kinds = [
+        r"//[^\n]*|/\*.*?\*/",
+        r#""[^"]*""#,
+        r"\.source_begin\b.*?\n[ \t]*\.source_end[ \t]*\n",
+        r"\.[\w$]*(?:::\w+)*",
+        // A number ends where its digits do, even if a name touches it.
+        r"0[xX][[:xdigit:]]+U?|0[fF][[:xdigit:]]{8}|0[dD][[:xdigit:]]{16}|0[bB][01]+U?",
+        r"\d+(?:[eE][+-]?\d+|U)?",
+        r"[A-Za-z][\w$]*|[_$%][\w$]+",
+        r"\S",
+    ];
+    Regex::new(&format!("(?s-u){}", kinds.join("|"))).expect("it is valid")
 });
 
 /// Where the tokens of `ptx` are, without comments. Embedded source text is one token.
