@@ -28,7 +28,7 @@ pub const SPOILERS: [Spoiler; 9] = [
 const RANGE_PATTERN: &str = "*.part_";
 
 /// Words that can stand where a name does.
-const KEYWORDS: [&str; 7] = ["WARP_SZ", "bra", "brkpt", "call", "exit", "ret", "trap"];
+const KEYWORDS: [&str; 8] = ["WARP_SZ", "bra", "brkpt", "call", "exit", "pmevent", "ret", "trap"];
 
 impl Spoiler {
     pub fn apply(&self, valid: &[u8]) -> Vec<u8> {
@@ -69,16 +69,19 @@ impl<'a> Names<'a> {
         let mut kept: Vec<&[u8]> = KEYWORDS.map(str::as_bytes).into();
         // Debug data can refer to what is declared nowhere.
         let mut is_in_data = false;
-        for spans in twin::tokens(valid).windows(3) {
-            let [before, token, after] = [0, 1, 2].map(|index| &valid[spans[index].clone()]);
+        let mut tokens = twin::tokens(valid);
+        tokens.push(valid.len()..valid.len());
+        for spans in tokens.windows(4) {
+            let [before, token, after, later] = [0, 1, 2, 3].map(|at| &valid[spans[at].clone()]);
+            let has_modifier = is_dotted(after) && (!is_selector(after) || is_dotted(later));
             match token {
                 b".section" | b"DWARF" => is_in_data = true,
                 b"}" => is_in_data = false,
                 _ if !twin::is_identifier(token) => {}
-                // An opcode, or a name whose end would not show once it had a dot of its own.
-                _ if spans[1].end == spans[2].start && is_dotted(after) && !is_selector(after) => {
-                    kept.push(token);
-                }
+                // An opcode.
+                _ if has_modifier && !is_dotted(before) && before != b")" => kept.push(token),
+                // Its end would not show once it had a dot of its own.
+                _ if has_modifier && spans[1].end == spans[2].start => kept.push(token),
                 _ if after == b"<" => _ = names.prefixes.insert(token),
                 _ if after == b":" || (!is_in_data && is_own(before, token, after)) => {
                     names.singles.insert(token);
@@ -114,7 +117,8 @@ fn is_dotted(token: &[u8]) -> bool {
 /// Whether `token` picks an element of a vector, or a part of a register. `.b8`, `.b16`, `.b32` and
 /// `.b64` are types.
 fn is_selector(token: &[u8]) -> bool {
-    matches!(token, [_, _] | [_, b'h', b'0'..=b'3', ..] | [_, b'b', b'0'..=b'3'])
+    matches!(token, [_, letter] if b"xyzwrgba".contains(letter))
+        || matches!(token, [_, b'h', b'0'..=b'3', ..] | [_, b'b', b'0'..=b'3'])
         || matches!(token, [_, b'b', b'0'..=b'7', _, _, _])
 }
 
@@ -132,5 +136,13 @@ mod tests {
         let spoiled = ".target sm_75 .global .u32 σa, σb; .func σf() { .reg.b32 %r.part_<2>; // a
             σL: mov.u32 %r.part_1, %tid.x; bra σL; } .section .s { .b64 σa .b64 none }";
         assert_eq!(super::SPOILERS[1].apply(valid.as_bytes()), spoiled.as_bytes());
+    }
+
+    #[test]
+    fn a_name_that_is_also_an_opcode_stays() {
+        for opcode in ["shf.r.wrap.b32", "shf .l.wrap.b32"] {
+            let valid = format!(".entry shf() {{ {opcode}; }}");
+            assert_eq!(super::SPOILERS[1].apply(valid.as_bytes()), valid.as_bytes());
+        }
     }
 }
