@@ -1,5 +1,7 @@
 //! The command line. Help, completions and the manual page all come from here.
 
+mod stand_in;
+
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -8,20 +10,19 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use ptxfix_rewrite::{Options, Rule, Scheme};
 
-use crate::batch::Mode;
-use crate::generate::Generated;
-use crate::paths::STANDARD;
-use crate::rename_file;
+pub(crate) use self::stand_in::{STAND_IN_HELP, StandInFlags, StandInOptions};
+use crate::io::paths::STANDARD;
+use crate::io::rename_file;
 use crate::report::{Format, Reporter, Verbosity};
 use crate::settings::Settings;
 use crate::threads::Threads;
 
 /// Repairs PTX that ptxas rejects: illegal names, stale debug references and stray text.
 #[derive(Debug, Parser)]
-#[command(name = "ptxfix", version, after_help = AFTER_HELP, disable_help_subcommand = true)]
+#[command(name = "ptxfix", version, after_help = format!("{EXAMPLES}\n\n{STAND_IN_HELP}\n\n{EXIT_STATUS}"), disable_help_subcommand = true)]
 #[command(group = ArgGroup::new("mode").args(["output", "in_place", "out_dir", "check", "diff", "generate"]))]
 pub(crate) struct Cli {
     /// The module to filter, or files and directories for the other modes [default: standard input]
@@ -32,7 +33,7 @@ pub(crate) struct Cli {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// Repair files where they are; directories are searched for *.ptx
+    /// Repair files where they are; directories are searched for *.ptx and *.s
     #[arg(short, long, requires = "paths")]
     in_place: bool,
 
@@ -63,14 +64,16 @@ pub(crate) struct Cli {
     command: Option<Command>,
 }
 
-const AFTER_HELP: &str = "\
+const EXAMPLES: &str = "\
 Examples:
   llc -mcpu=sm_80 k.ll -o - | ptxfix | ptxas -arch=sm_80 -o k.cubin -
   ptxfix --check build/
   ptxfix --in-place --map names.json build/
   ptxfix name kern.el
   ptxfix restore --map names.json < link.log
+  ptxfix toolkit cuda --from /usr/local/cuda && cuda/bin/nvcc -c k.cu";
 
+const EXIT_STATUS: &str = "\
 Exit status:
   0  done, or nothing found
   1  --check or --diff found something to repair
@@ -92,6 +95,20 @@ enum Command {
         /// Maps that --map wrote
         #[arg(long = "map", required = true, num_args = 1.., value_name = "FILE")]
         maps: Vec<PathBuf>,
+    },
+    /// Make DIR a CUDA toolkit that repairs every module which nvcc, clang or CMake builds with it
+    #[command(after_help = STAND_IN_HELP)]
+    Toolkit {
+        /// A new or empty directory, or one that this command made
+        #[arg(value_name = "DIR")]
+        directory: PathBuf,
+
+        /// The real toolkit [default: the one with the nvcc or ptxas on PATH]
+        #[arg(long, value_name = "CUDA")]
+        from: Option<PathBuf>,
+
+        #[command(flatten)]
+        options: StandInOptions,
     },
 }
 
@@ -145,11 +162,38 @@ pub(crate) struct Common {
     verbose: bool,
 }
 
+/// What `--generate` prints.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Generated {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+    Elvish,
+    Powershell,
+}
+
+/// What a batch does with each file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode<'m> {
+    InPlace,
+    OutDir(&'m Path),
+    Check,
+    Diff,
+}
+
+impl Mode<'_> {
+    pub(crate) fn writes(self) -> bool {
+        matches!(self, Mode::InPlace | Mode::OutDir(_))
+    }
+}
+
 pub(crate) enum Task<'c> {
     Filter { input: &'c Path, output: Option<&'c Path> },
     Batch { mode: Mode<'c>, paths: &'c [PathBuf] },
     Name { names: &'c [OsString], repair: &'c Repair },
     Restore(&'c [PathBuf]),
+    Toolkit { directory: &'c Path, from: Option<&'c Path> },
     Generate(Generated),
 }
 
@@ -168,11 +212,14 @@ impl Cli {
         let misuse =
             |message: &str| Cli::command().error(ErrorKind::ArgumentConflict, message).exit();
         match (&self.command, self.generate, mode, &self.paths[..]) {
-            (Some(_), ..) if has_job => {
-                misuse("`name` and `restore` take no modules; write ./name for a file of that name")
-            }
+            (Some(_), ..) if has_job => misuse(
+                "`name`, `restore` and `toolkit` take no modules; write ./name for a file of that name",
+            ),
             (Some(Command::Name { names, repair }), ..) => Task::Name { names, repair },
             (Some(Command::Restore { maps }), ..) => Task::Restore(maps),
+            (Some(Command::Toolkit { directory, from, .. }), ..) => {
+                Task::Toolkit { directory, from: from.as_deref() }
+            }
             (_, Some(what), ..) => Task::Generate(what),
             (.., Some(mode), paths) => Task::Batch { mode, paths },
             (.., []) => Task::Filter { input: Path::new(STANDARD), output: self.output.as_deref() },

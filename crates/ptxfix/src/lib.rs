@@ -2,52 +2,33 @@
 //!
 //! This library only lets the two share their code. To repair PTX from Rust, use `ptxfix-rewrite`.
 
-mod batch;
 mod cli;
-mod diff;
-mod filter;
-mod generate;
-mod input;
+mod commands;
+mod io;
 pub mod map;
-mod mmap;
-mod names;
-mod notes;
-mod output;
-mod paths;
-pub mod rename_file;
 mod report;
-mod restore;
 mod settings;
-pub mod stand_in;
 mod status;
 mod threads;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{CommandFactory, Parser};
+pub use crate::commands::stand_in::arguments;
+use crate::commands::stand_in::{self, Installation};
+use crate::io::platform;
+pub use crate::io::rename_file;
 
-use crate::cli::{Cli, Task};
-use crate::status::Status;
-
-/// Runs `ptxfix`.
+/// Runs `ptxfix`. A toolkit's `ptxas` and `fatbinary` are copies of this program.
 pub fn main() -> ExitCode {
-    output::survive_size_limit();
-    status::exit_code(run(&Cli::parse()))
+    platform::survive_size_limit();
+    match Installation::in_toolkit() {
+        Some(installation) => stand_in::main(installation),
+        None => status::exit_code(commands::run()),
+    }
 }
 
-fn run(cli: &Cli) -> Result<Status> {
-    match cli.task() {
-        Task::Filter { input, output } => {
-            filter::run(input, output, cli.map.as_deref(), &cli.common.settings()?)
-        }
-        Task::Batch { mode, paths } => {
-            batch::run(mode, paths, cli.map.as_deref(), &cli.common.settings()?)
-        }
-        Task::Name { names, repair } => {
-            names::run(names, &repair.apply(cli.common.settings()?.options)?)
-        }
-        Task::Restore(maps) => restore::run(maps, &cli.common.settings()?.reporter),
-        Task::Generate(what) => what.print(Cli::command()),
-    }
+/// Runs `ptxfix-ptxas`.
+pub fn stand_in_main() -> ExitCode {
+    platform::survive_size_limit();
+    stand_in::main(Ok(Installation::alone()))
 }

@@ -1,6 +1,5 @@
-//! The map of renamed symbols. `docs/names.md` describes the format.
+//! The format of the map of renamed symbols, which `docs/names.md` describes.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -9,20 +8,17 @@ use foldhash::HashSet;
 use ptxfix_rewrite::Finding;
 use serde::{Deserialize, Serialize};
 
-use crate::output::{DEFAULT_MODE, Output};
-use crate::paths::{STANDARD, is_stream, resolve};
-
 const VERSION: u64 = 1;
 
 /// One renamed module symbol.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Entry {
-    file: String,
+    pub(crate) file: String,
     old: String,
     /// The symbol's name in the repaired module.
     pub new: String,
     kind: String,
-    linkage: String,
+    pub(crate) linkage: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     file_bytes: Option<Vec<u8>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,7 +51,7 @@ impl Entry {
     /// What makes two entries the same symbol. Standard input is another module each time, so
     /// there a private name may have been numbered differently, and both entries are needed.
     fn identity(&self) -> (&[u8], &[u8], &str) {
-        let is_anonymous = self.file == STANDARD && self.linkage == "private";
+        let is_anonymous = self.file == "-" && self.linkage == "private";
         (
             self.file_bytes.as_deref().unwrap_or(self.file.as_bytes()),
             self.old(),
@@ -103,36 +99,13 @@ pub fn write(entries: &[Entry], writer: impl Write) -> io::Result<()> {
     writer.flush()
 }
 
-/// Adds `entries` to the map at `path`, in place of any for the same symbols.
-pub(crate) fn record(path: &Path, entries: Vec<Entry>) -> Result<()> {
-    let record = || -> Result<()> {
-        // Parallel builds share a map. The file itself is replaced, so its directory is locked.
-        let directory = File::open(resolve(path).with_file_name("."))?;
-        directory.lock()?;
-        let json =
-            if is_stream(path) || !path.try_exists()? { Vec::new() } else { fs::read(path)? };
-        let mut kept = if json.trim_ascii().is_empty() { Vec::new() } else { parse(&json)? };
-        if !kept.is_empty() {
-            let replaced: HashSet<_> = entries.iter().map(Entry::identity).collect();
-            kept.retain(|entry| !replaced.contains(&entry.identity()));
-        }
-        kept.extend(entries);
-        kept.sort_by(|one, other| one.file.cmp(&other.file));
-        let output = Output::create(path, DEFAULT_MODE)?;
-        write(&kept, output.file())?;
-        output.commit()
-    };
-    // As text, so that a closed pipe here does not pass for a quiet end.
-    record().map_err(|error| anyhow::anyhow!("--map {}: {error:#}", path.display()))
-}
-
-/// Fails if one of the `modules` would be written over the map.
-pub(crate) fn ensure_apart<'p>(
-    map: &Path,
-    modules: impl IntoIterator<Item = &'p Path>,
-) -> Result<()> {
-    let real = resolve(map);
-    let is_shared = !is_stream(map) && modules.into_iter().any(|module| resolve(module) == real);
-    ensure!(!is_shared, "--map {}: a module is to be written there too", map.display());
-    Ok(())
+/// Adds `entries` to `kept`, in place of any for the same symbols.
+pub(crate) fn merge(mut kept: Vec<Entry>, entries: Vec<Entry>) -> Vec<Entry> {
+    if !kept.is_empty() {
+        let replaced: HashSet<_> = entries.iter().map(Entry::identity).collect();
+        kept.retain(|entry| !replaced.contains(&entry.identity()));
+    }
+    kept.extend(entries);
+    kept.sort_by(|one, other| one.file.cmp(&other.file));
+    kept
 }

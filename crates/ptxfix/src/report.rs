@@ -1,7 +1,10 @@
 //! Shows findings, warnings and refusals. What happens to a file is decided elsewhere.
 
 mod diagnostic;
-mod lines;
+pub(crate) mod diff;
+pub(crate) mod notes;
+mod one_line;
+pub(crate) mod progress;
 mod snippet;
 
 use std::fmt;
@@ -86,7 +89,7 @@ impl Reporter {
             let findings = plan.findings.iter().map(Diagnostic::Finding).collect();
             Reporter { format, ..*self }.on_stderr(stderr, module, findings, workers);
         }
-        self.on_stderr(stderr, module, Diagnostic::troubles(plan).collect(), workers);
+        self.on_stderr(stderr, module, Diagnostic::refusals_and_warnings(plan).collect(), workers);
     }
 
     /// Writes to `stderr`, which is standard error or bound for it.
@@ -150,9 +153,9 @@ impl Reporter {
             let at = module.lines.position(span(diagnostic).start);
             match self.format {
                 Format::Full => snippet::write(&mut text, module, diagnostic, at, is_coloured)?,
-                Format::Concise => lines::concise(&mut text, module, diagnostic, at)?,
-                Format::Json => lines::json(&mut text, module, diagnostic, at)?,
-                Format::Github => lines::github(&mut text, module, diagnostic, at)?,
+                Format::Concise => one_line::concise(&mut text, module, diagnostic, at)?,
+                Format::Json => one_line::json(&mut text, module, diagnostic, at)?,
+                Format::Github => one_line::github(&mut text, module, diagnostic, at)?,
             }
         }
         Ok(text)

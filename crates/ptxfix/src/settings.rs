@@ -3,7 +3,7 @@ use ptxfix_rewrite::Options;
 use crate::report::Reporter;
 use crate::threads::Threads;
 
-/// What the options come to, in every mode and in the stand-in.
+/// The parsed options that every command and the stand-ins work with.
 pub(crate) struct Settings {
     pub options: Options,
     pub threads: Threads,

@@ -1,3 +1,5 @@
+//! Exit statuses, and how an error ends a run.
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -26,7 +28,7 @@ pub(crate) fn exit_code(result: Result<Status>) -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Whether the reader has had enough, as `head` does.
+/// Whether the reader of our output has closed it, as `head` does.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

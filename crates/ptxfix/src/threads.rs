@@ -7,7 +7,7 @@ use ptxfix_rewrite::{Serial, Workers};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Less than this is done before a thread has started.
+/// A shorter chunk takes less time to scan than a thread takes to start.
 const MIN_CHUNK_LEN: usize = 512 << 10;
 
 /// Several chunks for each thread even out their different costs.

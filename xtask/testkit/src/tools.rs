@@ -4,25 +4,38 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-/// A set of NVIDIA's packages on PyPI, installed in a folder of its own.
+/// A set of NVIDIA's packages, installed in a folder of its own.
 pub struct Toolkit {
     /// The folder under `target/tools`.
     pub name: &'static str,
     /// The pinned packages.
     pub packages: &'static [&'static str],
+    /// Where they come from.
+    pub registry: Registry,
     bin: &'static str,
+}
+
+/// A source of packages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Registry {
+    /// With pip.
+    PyPi,
+    /// With micromamba.
+    CondaForge,
 }
 
 /// CUDA 11.8
 pub const CUDA_11: Toolkit = Toolkit {
     name: "cuda-11.8",
     packages: &["nvidia-cuda-nvcc-cu11==11.8.89"],
+    registry: Registry::PyPi,
     bin: "nvidia/cuda_nvcc/bin",
 };
 /// CUDA 12.9
 pub const CUDA_12: Toolkit = Toolkit {
     name: "cuda-12.9",
     packages: &["nvidia-cuda-nvcc-cu12==12.9.86"],
+    registry: Registry::PyPi,
     bin: "nvidia/cuda_nvcc/bin",
 };
 /// CUDA 13.5, with nvlink, nvcc and cuobjdump.
@@ -35,9 +48,17 @@ pub const CUDA_13: Toolkit = Toolkit {
         "nvidia-cuda-runtime==13.5.76",
         "nvidia-cuda-cuobjdump==13.5.76",
     ],
+    registry: Registry::PyPi,
     bin: "nvidia/cu13/bin",
 };
-/// All three.
+/// CUDA 12.9 with fatbinary, which PyPI lacks. clang 19 can use no later one.
+pub const CONDA_12: Toolkit = Toolkit {
+    name: "conda-12.9",
+    packages: &["cuda-nvcc-tools=12.9.86"],
+    registry: Registry::CondaForge,
+    bin: "bin",
+};
+/// One for each version of ptxas.
 pub const TOOLKITS: [Toolkit; 3] = [CUDA_11, CUDA_12, CUDA_13];
 
 impl Toolkit {
@@ -49,6 +70,11 @@ impl Toolkit {
     /// The folder of its programs.
     pub fn bin(&self) -> PathBuf {
         self.folder().join(self.bin)
+    }
+
+    /// The toolkit's root, as `--cuda-path` takes it.
+    pub fn root(&self) -> Option<PathBuf> {
+        Some(self.program("ptxas")?.ancestors().nth(2)?.to_owned())
     }
 
     /// One of its programs.
@@ -128,7 +154,8 @@ pub fn assemble(ptxas: &Path, ptx: &[u8], arguments: &[&str]) -> Result<Vec<u8>,
     Err(format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr)))
 }
 
-fn search_path(name: &str) -> Option<PathBuf> {
+/// A program on PATH that may be missing.
+pub fn search_path(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?)
         .map(|folder| folder.join(name))
         .find(|path| path.is_file())

@@ -1,5 +1,5 @@
 //! The stand-in for ptxas.
 
 fn main() -> std::process::ExitCode {
-    ptxfix::stand_in::main()
+    ptxfix::stand_in_main()
 }

@@ -28,7 +28,7 @@ pub(crate) enum Diagnostic<'d> {
     Finding(&'d Finding<'d>),
     Warning(&'d Warning),
     Refusal(&'d Refusal),
-    /// What the programs have to say themselves.
+    /// What the programs find themselves, such as a file that cannot be read.
     Other {
         level: Level,
         span: Option<Range<usize>>,
@@ -38,8 +38,8 @@ pub(crate) enum Diagnostic<'d> {
 }
 
 impl<'d> Diagnostic<'d> {
-    /// The warnings and refusals of `plan`.
-    pub(crate) fn troubles(plan: &'d Plan) -> impl Iterator<Item = Diagnostic<'d>> {
+    /// What `plan` has to say beside its findings.
+    pub(crate) fn refusals_and_warnings(plan: &'d Plan) -> impl Iterator<Item = Diagnostic<'d>> {
         let refusals = plan.outcome.as_ref().err().into_iter().flatten().map(Diagnostic::Refusal);
         refusals.chain(plan.warnings.iter().map(Diagnostic::Warning))
     }

@@ -56,6 +56,16 @@ fn an_unreadable_input_is_an_error() {
 }
 
 #[test]
+fn a_file_that_cannot_be_mapped_is_read() {
+    let Some(_) = testkit::tools::on_path("strace") else { return };
+    let sandbox = Sandbox::with(&[("in.ptx", module(Style::Rustc, 3 << 20, 1.0))]);
+    let refuse = "strace -o calls -P $PWD/in.ptx -e inject=mmap:error=ENODEV";
+    sandbox.ok(&format!(
+        "{refuse} ptxfix in.ptx -o out && grep -q INJECTED calls && ptxfix in.ptx | cmp - out"
+    ));
+}
+
+#[test]
 fn a_batch_that_is_killed_can_be_run_again() {
     let (old, new) =
         (|index| kernel(&format!("k.{index}")), |index| kernel(&format!("k_$_{index}")));
@@ -90,10 +100,14 @@ fn a_batch_that_is_killed_can_be_run_again() {
 fn an_input_that_changes_or_shrinks_meanwhile_is_an_error() {
     let changes: [fn(&mut std::fs::File); 2] =
         [|file| file.write_all(b"\n").unwrap(), |file| file.set_len(100).unwrap()];
-    for (change, arguments) in
-        changes.into_iter().flat_map(|change| [(change, "in.ptx"), (change, "--diff in.ptx")])
+    for (change, arguments) in changes
+        .into_iter()
+        .flat_map(|change| [(change, "in.ptx"), (change, "--diff in.ptx later.ptx")])
     {
-        let sandbox = Sandbox::with(&[("in.ptx", module(Style::Rustc, 4 << 20, 1.0))]);
+        let sandbox = Sandbox::with(&[
+            ("in.ptx", module(Style::Rustc, 4 << 20, 1.0)),
+            ("later.ptx", kernel("a.b")),
+        ]);
         // The full pipe holds ptxfix in the middle of the input.
         let mut ptxfix = sandbox
             .command(&format!("exec ptxfix {arguments}"))
@@ -105,10 +119,13 @@ fn an_input_that_changes_or_shrinks_meanwhile_is_an_error() {
         change(&mut std::fs::File::options().append(true).open(sandbox.path("in.ptx")).unwrap());
         let output = ptxfix.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(2), "{arguments}");
+        let messages = String::from_utf8(output.stderr).unwrap();
         assert!(
-            String::from_utf8(output.stderr).unwrap().contains("while it was read"),
-            "{arguments}"
+            messages.contains("while it was read") && messages.contains("in.ptx"),
+            "{messages}"
         );
+        assert!(!messages.contains("panicked"), "{messages}");
+        assert_eq!(messages.contains("1 to repair"), arguments.contains("later.ptx"), "{messages}");
     }
 }
 

@@ -81,6 +81,32 @@ fn bad_input_and_bad_options_are_errors() {
 }
 
 #[test]
+fn a_stream_is_refused_as_soon_as_its_start_is_no_module() {
+    let sandbox = Sandbox::with(&[("in.ptx", kernel("a.b"))]);
+    for start in ["yes", "cat /dev/zero", "echo '/* a */ // b'; yes", "yes | tr -d '\\n'"] {
+        // The writer gets to its end only if all is read.
+        let script = format!("{{ {start}; }} | {{ head -c 20M && touch all-read; }} | ptxfix");
+        sandbox.fails(&script, "not a PTX module");
+        assert!(!sandbox.path("all-read").exists(), "{start}");
+    }
+    let long =
+        "(echo '/*'; seq 500000; echo '*/'; seq -f '// %g' 50000; cat in.ptx) | ptxfix | tail -n 4";
+    assert!(kernel("a_$_b").ends_with(&sandbox.ok(long).out));
+}
+
+#[test]
+fn the_help_tells_of_the_stand_ins() {
+    for script in
+        ["ptxfix --help", "ptxfix --generate man", "PTXFIX_PTXAS=true ptxfix-ptxas --help 2>&1"]
+    {
+        let text = Sandbox::new().ok(script).out.replace("\\-", "-");
+        for word in ["ptxfix toolkit", "ptxfix-ptxas", "PTXFIX_FLAGS", "PTXFIX_PTXAS"] {
+            assert!(text.contains(word), "{script}: {word}");
+        }
+    }
+}
+
+#[test]
 fn standard_error_has_only_what_the_host_must_know() {
     let kernels: String = (0..7).map(|index| format!(".entry k.{index}() {{}}\n")).collect();
     let sandbox = Sandbox::with(&[

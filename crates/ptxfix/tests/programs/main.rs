@@ -1,4 +1,4 @@
-//! The two programs, run as users run them.
+//! The programs, run as users run them.
 
 mod batch;
 mod cases;
@@ -9,6 +9,7 @@ mod filter;
 mod maps;
 mod reports;
 mod stand_in;
+mod toolkit;
 
 use std::fs;
 use std::path::{Path, PathBuf};

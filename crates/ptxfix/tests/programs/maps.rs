@@ -58,6 +58,24 @@ fn parallel_runs_share_a_map() {
 }
 
 #[test]
+fn the_callers_own_lock_does_not_block_the_map() {
+    let sandbox = Sandbox::with(&[("a.ptx", kernel("a.b"))]);
+    sandbox.ok("timeout 60 flock . flock map.json ptxfix --map map.json a.ptx");
+    assert_eq!(pairs(&sandbox), ["a.ptx a.b a_$_b"]);
+    assert_eq!(sandbox.ok("ls -A").out, "a.ptx\nmap.json\n");
+}
+
+#[test]
+fn a_map_never_shares_a_stream_with_the_module() {
+    let sandbox = Sandbox::with(&[("a.ptx", kernel("a.b"))]);
+    for arguments in ["--map -", "--map /dev/stdout", "--map - -o /dev/fd/1", "--map both > both"] {
+        sandbox.fails(&format!("ptxfix a.ptx {arguments}"), "written there too");
+    }
+    sandbox.ok("ptxfix a.ptx --map /dev/null > /dev/null; ptxfix a.ptx --map - -o out > map.json");
+    assert_eq!(pairs(&sandbox), ["a.ptx a.b a_$_b"]);
+}
+
+#[test]
 fn a_map_that_cannot_be_kept_stops_the_run() {
     let sandbox = Sandbox::with(&[
         ("a.ptx", kernel("a.b")),

@@ -114,10 +114,25 @@ fn a_modules_bytes_stay_text() {
     }
     let annotation = sandbox.exits(1, "ptxfix --check . --output-format github").out;
     assert!(
-        annotation.starts_with("::error file=./e%1B[2J%2C%0A%3A%3Ax%25.ptx,")
+        annotation.starts_with("::error file=e\\x1b[2J%2C%0A%3A%3Ax%25.ptx,")
             && annotation.contains("%250A"),
         "{annotation}"
     );
+}
+
+#[test]
+fn paths_are_spelled_as_git_and_github_take_them() {
+    let sandbox = Sandbox::with(&[("sub/a.ptx", kernel("a.b"))]);
+    for path in [".", "./sub/.", ".//sub/./a.ptx"] {
+        let annotation =
+            sandbox.exits(1, &format!("ptxfix --check --output-format github {path}")).out;
+        assert!(annotation.starts_with("::error file=sub/a.ptx,"), "{annotation}");
+        let diff = sandbox.exits(1, &format!("ptxfix --diff {path} | tee fix.diff")).out;
+        assert!(diff.starts_with("--- sub/a.ptx\n+++ sub/a.ptx\n"), "{diff}");
+    }
+    let Some(_) = tools::on_path("git") else { return };
+    sandbox.ok("git init -q . && git apply -p0 fix.diff");
+    assert_eq!(sandbox.read("sub/a.ptx"), kernel("a_$_b"));
 }
 
 #[test]

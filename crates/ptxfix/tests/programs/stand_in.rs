@@ -1,11 +1,14 @@
 //! `ptxfix-ptxas`, first with a script in the place of ptxas, and then inside real compilers.
 
 use std::fs;
+use std::io::Read;
+use std::process::Stdio;
 
 use testkit::cubin;
 use testkit::inputs::HEADER;
 use testkit::tools::{self, CUDA_12, CUDA_13};
 
+use crate::toolkit::{CAPTURED_NAME, assert_repaired, build_60_times};
 use crate::{Sandbox, ambiguous, kernel};
 
 /// Prints its arguments, and then each of them that can be read.
@@ -63,25 +66,33 @@ fn sound_input_and_strangers_pass_through() {
 }
 
 #[test]
-fn only_a_temporary_file_is_replaced_unasked() {
-    let sandbox =
-        with_ptxas(ECHO, &[("../tmp/a", function("a.b") + "\0"), ("mine.ptx", function("a.b"))]);
-    let ran = sandbox.ok("ptxfix-ptxas ../tmp/a");
-    assert_eq!(
-        (ran.out, ran.err, sandbox.read("../tmp/a")),
-        (format!("[../tmp/a]{}", function("a_$_b")), String::new(), function("a_$_b"))
-    );
-
-    for script in [
-        "ptxfix-ptxas mine.ptx",
-        "ln -s $PWD/mine.ptx ../tmp/link; ptxfix-ptxas ../tmp/link; rm ../tmp/link",
+fn only_a_compilers_intermediate_is_replaced_unasked() {
+    let sandbox = with_ptxas(ECHO, &[("mine.ptx", function("a.b"))]);
+    for name in [
+        "../tmp/tmpxft_000062d8_00000000-6_my-k.compute_75.ptx",
+        "elsewhere/my-k-sm_90a-08ce95.s",
+        "k-cuda-nvptx64-nvidia-cuda-sm_75.s",
     ] {
-        let ran = sandbox.ok(script);
+        sandbox.write(name, function("a.b") + "\0");
+        let ran = sandbox.ok(&format!("ptxfix-ptxas {name}"));
+        assert_eq!(
+            (ran.out, ran.err, sandbox.read(name)),
+            (format!("[{name}]{}", function("a_$_b")), String::new(), function("a_$_b"))
+        );
+    }
+
+    sandbox.ok("rm ../tmp/*; ln -s $PWD/mine.ptx link-sm_75-08ce95.s");
+    for name in ["../tmp/k.ptx", "k-sm_75.s", "k-facade.s", "tmpxft_k.ptx", "link-sm_75-08ce95.s"] {
+        sandbox.write(name, function("a.b"));
+        let ran = sandbox.ok(&format!("ptxfix-ptxas {name}"));
         assert!(
             ran.out.ends_with(&function("a_$_b")) && ran.err.contains("ptxas gets a repaired copy"),
             "{ran:?}"
         );
-        assert_eq!(sandbox.ok("cat mine.ptx; ls -A ../tmp").out, function("a.b") + "a\n");
+        assert_eq!(
+            sandbox.ok(&format!("cat {name}; ls -A ../tmp")).out,
+            function("a.b") + "k.ptx\n"
+        );
     }
     assert_eq!(
         sandbox.ok("PTXFIX_FLAGS='--in-place --scheme julia' ptxfix-ptxas mine.ptx").err,
@@ -97,6 +108,7 @@ fn inputs_are_found_wherever_ptxas_takes_them() {
         ("outer", "-O3\r\n--options-file=inner,empty".to_owned()),
         ("inner", "\"a b\" a\\ b".to_owned()),
         ("empty", String::new()),
+        ("in,ner", "a\\ b".to_owned()),
     ];
     let sandbox = with_ptxas(ECHO, &files);
     for (arguments, count) in [
@@ -107,6 +119,7 @@ fn inputs_are_found_wherever_ptxas_takes_them() {
         ("-ias \"$(cat 'a b')\"", 1),
         ("--input-as-string=\"$(cat 'a b')\"", 1),
         ("-optf outer", 2),
+        (r#"-optf '"in,ner", inner,'"#, 3),
     ] {
         let out = sandbox.ok(&format!("ptxfix-ptxas {arguments}")).out;
         assert_eq!(
@@ -115,7 +128,10 @@ fn inputs_are_found_wherever_ptxas_takes_them() {
             "{arguments}: {out}"
         );
     }
-    sandbox.ok("echo -optf loop > loop; ptxfix-ptxas -optf loop");
+    sandbox.fails("echo -optf loop > loop; ptxfix-ptxas -optf loop", "name itself");
+    // Even root cannot read the start of this file.
+    sandbox.fails("ptxfix-ptxas /proc/self/mem", "cannot read it");
+    sandbox.fails("ptxfix-ptxas -optf /proc/self/mem", "cannot read it");
 }
 
 #[test]
@@ -138,11 +154,60 @@ fn what_the_host_looks_up_is_not_renamed_unasked() {
         sandbox.ok("PTXFIX_FLAGS='--rename k.x=mine' ptxfix-ptxas -e other,k.x - < ../tmp/k").out;
     assert_eq!(out, format!("[-e][other,mine][-]{}", kernel("mine")));
     let out = sandbox
-        .ok("PTXFIX_FLAGS='--rename-host-symbols --map map.json' ptxfix-ptxas --entry=k.x ../tmp/k")
+        .ok(r#"PTXFIX_FLAGS='--rename k.x=mine' ptxfix-ptxas -e '"k.x", other' - < ../tmp/k"#)
+        .out;
+    assert!(out.starts_with("[-e][mine,other]"), "{out}");
+    let out = sandbox
+        .ok("PTXFIX_FLAGS='-i --rename-host-symbols --map map.json' ptxfix-ptxas --entry=k.x ../tmp/k")
         .out;
     assert!(
         out.starts_with("[--entry=k_$_x][../tmp/k]") && sandbox.read("map.json").contains("k_$_x"),
         "{out}"
+    );
+}
+
+#[test]
+fn a_variable_that_the_compiler_named_is_repaired_unasked() {
+    let variables =
+        |dot: &str| format!("{HEADER}.visible .global .u32 anon{dot}0, table{dot}llvm{dot}77;");
+    let sandbox = with_ptxas(ECHO, &[("v", variables(".")), ("k", kernel("k.llvm.77"))]);
+    let ran = sandbox.ok("ptxfix-ptxas - < v");
+    assert_eq!((ran.out, ran.err), (format!("[-]{}", variables("_$_")), String::new()));
+    sandbox.fails("ptxfix-ptxas k", "rename `k.llvm.77` in the source");
+}
+
+#[test]
+fn the_debug_target_goes_only_if_ptxas_is_to_optimize() {
+    let sandbox = with_ptxas(ECHO, &[("a", ".version 7.0\n.target sm_75, debug\n".to_owned())]);
+    let keeps = |script: String| sandbox.ok(&format!("{script} - < a")).out.contains("debug");
+    for level in ["-O3", "-O=1", "--opt-level 2", "--opt-level=2", "-O0 -O3", "-optf <(echo -O2)"] {
+        assert!(!keeps(format!("ptxfix-ptxas {level}")), "{level}");
+    }
+    for level in ["", "-O0", "-O3 --opt-level 0", "-Ofc max", "-o -O3"] {
+        assert!(keeps(format!("ptxfix-ptxas {level}")), "{level}");
+    }
+    assert!(keeps("PTXFIX_FLAGS='--disable debug-target' ptxfix-ptxas -O3".to_owned()));
+}
+
+#[test]
+fn a_run_goes_on_when_a_parallel_one_has_replaced_its_input() {
+    let name = "k-sm_75-08ce95.s";
+    let faulty: String = (0..5000).map(|index| format!(".func f.{index}() {{}}\n")).collect();
+    let sandbox = with_ptxas(ECHO, &[(name, format!("{HEADER}{faulty}"))]);
+    // What `-v` prints fills the pipe, which holds the first run between reading and writing.
+    let mut first = sandbox
+        .command(&format!("PTXFIX_FLAGS=-v ptxfix-ptxas {name}"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    first.stderr.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
+    sandbox.ok(&format!("ptxfix-ptxas {name}"));
+    let (first, repaired) = (first.wait_with_output().unwrap(), sandbox.read(name));
+    assert!(
+        repaired.contains("f_$_0")
+            && first.status.success()
+            && first.stdout.ends_with(repaired.as_bytes())
     );
 }
 
@@ -217,9 +282,8 @@ fn clang_builds_with_debug_info_only_through_the_stand_in() {
 #[test]
 fn nvcc_embeds_the_repaired_module() {
     let Some(nvcc) = CUDA_13.program("nvcc") else { return };
-    let source = "__device__ int param0 = 7; __device__ __noinline__ int twice(int x) { return 2 * x + param0; } __global__ void k(int* p) { *p = twice(*p); }";
     let sandbox = Sandbox::with(&[
-        ("k.cu", source),
+        ("k.cu", CAPTURED_NAME),
         ("reserved.cu", "extern \"C\" __global__ void inlined_at() {}"),
     ]);
     sandbox.install("nvcc", &nvcc);
@@ -234,11 +298,9 @@ fn nvcc_embeds_the_repaired_module() {
         set_up.split("ln -sf").next().unwrap()
     ));
     sandbox.ok(&set_up.replace("-c k.cu", "-rdc=true -c k.cu"));
-    let embedded = sandbox.ok("cuda/bin/cuobjdump -ptx k.o").out;
-    assert!(
-        embedded.contains(".param .b32 param01;") && embedded.contains(".u32 param0 = 7"),
-        "{embedded}"
-    );
+    assert_repaired(&sandbox, "k.o");
+    let ptxas = CUDA_13.bin().join("ptxas");
+    build_60_times(&sandbox, &format!("PTXFIX_PTXAS='{}' cuda/bin/nvcc", ptxas.display()));
 
     let ran = sandbox.run(&format!(
         "PTXFIX_PTXAS='{}' cuda/bin/nvcc -c reserved.cu",

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
 use bstr::ByteSlice;
 use ptxfix_rewrite::{Position, Printable};
 use serde::Serialize;
 
 use super::{Diagnostic, Level, Module};
+use crate::io::paths::without_dots;
+use crate::io::platform::os_string;
 
 pub(super) fn concise(
     out: &mut Vec<u8>,
@@ -83,10 +86,16 @@ pub(super) fn github(
 ) -> io::Result<()> {
     let command = if diagnostic.level() == Level::Warning { "warning" } else { "error" };
     write!(out, "::{command} file=")?;
-    for &byte in module.name.to_str_lossy().as_bytes() {
-        match byte {
-            b'%' | b':' | b',' | 0..=0x1F | 0x7F => write!(out, "%{byte:02X}")?,
-            _ => out.push(byte),
+    let path = without_dots(Path::new(&os_string(module.name)));
+    // GitHub decodes only these five, so other control characters are shown as in any message.
+    for part in
+        path.as_os_str().as_encoded_bytes().split_inclusive(|byte| b"%:,\r\n".contains(byte))
+    {
+        match part {
+            [text @ .., last @ (b'%' | b':' | b',' | b'\r' | b'\n')] => {
+                write!(out, "{}%{last:02X}", Printable(text))?
+            }
+            text => write!(out, "{}", Printable(text))?,
         }
     }
     if diagnostic.span().is_some() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::{Access, access};
+use super::platform;
 
 /// The path of standard input or output.
 pub(crate) const STANDARD: &str = "-";
@@ -17,8 +17,7 @@ pub(crate) fn is_standard(path: &Path) -> bool {
 
 /// Whether `path` stands for a descriptor that is open already, whatever file is behind that.
 pub(crate) fn is_descriptor(path: &Path) -> bool {
-    let open = ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
-    is_standard(path) || open.iter().any(|open| path.starts_with(open))
+    is_standard(path) || platform::names_descriptor(path)
 }
 
 /// Whether `path` is no file that could be read twice or replaced: a pipe, a device or a descriptor.
@@ -26,15 +25,19 @@ pub(crate) fn is_stream(path: &Path) -> bool {
     is_descriptor(path) || fs::metadata(path).is_ok_and(|file| !file.is_file())
 }
 
-/// Whether the file at `path` may be changed. A rename would not ask, and nothing stops root.
+/// Whether the file at `path` may be changed. A rename ignores its permissions, and so does root.
 pub(crate) fn is_writable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| !file.permissions().readonly())
-        && access(path, Access::WRITE_OK).is_ok()
+    fs::metadata(path).is_ok_and(|file| !file.permissions().readonly()) && platform::may_write(path)
 }
 
 /// The name of an input in messages.
 pub(crate) fn display_name(path: &Path) -> &[u8] {
     if is_standard(path) { b"<stdin>" } else { path.as_os_str().as_encoded_bytes() }
+}
+
+/// `path` with no `.` parts, which GitHub and `git apply` do not take.
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
 }
 
 /// The absolute path with no links in it, also if its last parts do not exist yet.

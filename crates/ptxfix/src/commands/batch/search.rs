@@ -3,72 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::Mode;
-use crate::input::{Input, Source};
-use crate::paths::{STANDARD, is_standard, is_stream, resolve};
+use super::file::{File, Origin};
+use crate::cli::Mode;
+use crate::io::input::{Input, Source};
+use crate::io::paths::{STANDARD, is_standard, is_stream, resolve};
 
-pub(super) struct File {
-    /// As the user would write it.
-    pub path: PathBuf,
-    /// With no links in it.
-    pub real: PathBuf,
-    pub destination: Option<PathBuf>,
-    pub origin: Origin,
-}
-
-pub(super) enum Origin {
-    Named,
-    /// By a search, so it may be no PTX module at all.
-    Found,
-    /// A link that a search came upon, and passes over.
-    Link,
-    /// A pipe, which can be read only once.
-    Stream(Arc<Input>),
-    Unreadable(String),
-}
-
-pub(super) enum Opened {
-    Unread(Source),
-    Read(Arc<Input>),
-    Failed(anyhow::Error),
-}
-
-impl File {
-    pub(super) fn open(&self) -> Opened {
-        match &self.origin {
-            Origin::Named | Origin::Found => {
-                Source::open(&self.path).map_or_else(Opened::Failed, Opened::Unread)
-            }
-            Origin::Link => {
-                Opened::Failed(anyhow!("a search follows no link; name it to have it read"))
-            }
-            Origin::Stream(input) => Opened::Read(Arc::clone(input)),
-            Origin::Unreadable(why) => Opened::Failed(anyhow!("{why}")),
-        }
-    }
-}
-
-impl Opened {
-    pub(super) fn len(&self) -> usize {
-        match self {
-            Opened::Unread(source) => source.metadata.len().try_into().unwrap_or(usize::MAX),
-            Opened::Read(input) => input.len(),
-            Opened::Failed(_) => 0,
-        }
-    }
-
-    pub(super) fn read(self) -> Result<Arc<Input>> {
-        match self {
-            Opened::Unread(source) => source.read().map(Arc::new),
-            Opened::Read(input) => Ok(input),
-            Opened::Failed(error) => Err(error),
-        }
-    }
-}
+/// What follows `.ptx` in the name of a compressed module.
+const COMPRESSED: [&str; 11] =
+    ["gz", "xz", "zst", "zstd", "bz2", "lz4", "lz", "lzma", "br", "zip", "z"];
 
 /// The files under `paths`, sorted, and each once.
 pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
@@ -94,8 +41,10 @@ pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
         search(mode, path, &real, &mut files);
     }
     if paths.len() > 1 {
-        // Of two ways to one file, naming it counts.
-        files.retain(|file| !(matches!(file.origin, Origin::Link) && given.contains(&file.path)));
+        // A file that is both named and found counts as named.
+        files.retain(|file| {
+            !(matches!(file.origin, Origin::Skipped(_)) && given.contains(&file.path))
+        });
         files.sort_by_key(|file| matches!(file.origin, Origin::Found));
         let mut seen = HashSet::default();
         let copy = |file: &File| file.destination.clone().filter(|_| mode != Mode::InPlace);
@@ -126,13 +75,11 @@ fn named(mode: Mode, path: &Path, real: PathBuf) -> Result<File> {
 fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
     for entry in WalkDir::new(root) {
         let (path, origin) = match entry {
-            Ok(entry) if entry.file_type().is_file() && is_ptx_name(entry.path()) => {
-                (entry.into_path(), Origin::Found)
+            Ok(entry) => {
+                let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                let Some(origin) = origin(mode, &entry, relative) else { continue };
+                (entry.into_path(), origin)
             }
-            Ok(entry) if entry.file_type().is_symlink() && is_ptx_name(entry.path()) => {
-                (entry.into_path(), Origin::Link)
-            }
-            Ok(_) => continue,
             Err(error) => {
                 let why = error.io_error().map_or_else(
                     || error.to_string(),
@@ -148,11 +95,40 @@ fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
     }
 }
 
+/// How a search takes `entry`, unless it passes over it in silence.
+fn origin(mode: Mode, entry: &DirEntry, relative: &Path) -> Option<Origin> {
+    let (path, is_link) = (entry.path(), entry.file_type().is_symlink());
+    if !is_link && !entry.file_type().is_file() {
+        return None;
+    }
+    let is_compressed = COMPRESSED.iter().any(|extension| has_extension(path, extension));
+    if is_compressed && is_ptx_name(&path.with_extension("")) {
+        return Some(Origin::Skipped("it is compressed; decompress it first"));
+    }
+    // Assembly for any machine ends in `.s`. If the output of an earlier run is a module, this was one.
+    let is_ptx_assembly = || {
+        path.is_file() && Source::open(path).and_then(|source| source.is_module()).unwrap_or(true)
+            || matches!(mode, Mode::OutDir(directory) if holds_module(&directory.join(relative)))
+    };
+    (is_ptx_name(path) || has_extension(path, "s") && is_ptx_assembly()).then_some(match is_link {
+        true => Origin::Skipped("a search follows no link; name it to have it read"),
+        false => Origin::Found,
+    })
+}
+
 pub(super) fn is_ptx_name(path: &Path) -> bool {
-    path.as_os_str()
-        .as_encoded_bytes()
-        .last_chunk::<4>()
-        .is_some_and(|end| end.eq_ignore_ascii_case(b".ptx"))
+    has_extension(path, "ptx")
+}
+
+/// Whether `path` is a file with a PTX module in it.
+pub(super) fn holds_module(path: &Path) -> bool {
+    path.is_file() && Source::open(path).and_then(|source| source.is_module()).unwrap_or(false)
+}
+
+/// In any letter case, and also if the name has nothing before it.
+fn has_extension(path: &Path, extension: &str) -> bool {
+    let last = path.as_os_str().as_encoded_bytes().rsplit_once_str(".");
+    last.is_some_and(|(_, last)| last.eq_ignore_ascii_case(extension.as_bytes()))
 }
 
 fn destination(mode: Mode, path: &Path, relative: &Path) -> Option<PathBuf> {

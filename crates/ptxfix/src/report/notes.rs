@@ -1,49 +1,55 @@
 //! What is said once, at the end of a run: what the host must look up, and which `--rename` missed.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use foldhash::HashSet;
 use ptxfix_rewrite::{Finding, Kind, Options, Printable};
 
-use crate::report::{Reporter, count};
+use super::{Reporter, count};
 
 const KERNELS_SHOWN: usize = 5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Notes {
-    first_kernels: Vec<(Vec<u8>, String)>,
-    kernels: usize,
-    variables: usize,
+    /// The old and the new names of the kernels that are shown.
+    first_kernels: Vec<(Vec<u8>, Arc<str>)>,
+    /// New names. Many files can declare one symbol, and it counts once.
+    kernels: HashSet<Arc<str>>,
+    variables: HashSet<Arc<str>>,
     /// The old names of the `--rename` pairs that took effect.
     matched: BTreeSet<Vec<u8>>,
 }
 
 impl Notes {
-    pub(crate) fn of(findings: &[Finding], options: &Options) -> Notes {
+    pub(crate) fn of<'f>(
+        findings: impl IntoIterator<Item = &'f Finding<'f>>,
+        options: &Options,
+    ) -> Notes {
         let mut notes = Notes::default();
-        for (rename, symbol) in findings.iter().filter_map(Finding::renamed_symbol) {
+        for (rename, symbol) in findings.into_iter().filter_map(Finding::renamed_symbol) {
             if options.chosen_name(&rename.old).is_some() {
                 notes.matched.insert(rename.old.to_vec());
             }
             if symbol.kind == Kind::Kernel {
-                notes.kernels += 1;
-                if notes.kernels <= KERNELS_SHOWN {
-                    notes.first_kernels.push((rename.old.to_vec(), rename.new.to_string()));
+                if notes.kernels.insert(Arc::clone(&rename.new))
+                    && notes.kernels.len() <= KERNELS_SHOWN
+                {
+                    notes.first_kernels.push((rename.old.to_vec(), Arc::clone(&rename.new)));
                 }
             } else if symbol.is_host_addressable() {
-                notes.variables += 1;
+                notes.variables.insert(Arc::clone(&rename.new));
             }
         }
         notes
     }
 
     pub(crate) fn merge(&mut self, other: Notes) {
-        // Many files can declare one kernel.
-        let (repeated, new): (Vec<_>, Vec<_>) =
-            other.first_kernels.into_iter().partition(|kernel| self.first_kernels.contains(kernel));
-        self.first_kernels.extend(new);
+        let unseen = other.first_kernels.into_iter().filter(|(_, new)| !self.kernels.contains(new));
+        self.first_kernels.extend(unseen);
         self.first_kernels.truncate(KERNELS_SHOWN);
-        self.kernels += other.kernels - repeated.len();
-        self.variables += other.variables;
+        self.kernels.extend(other.kernels);
+        self.variables.extend(other.variables);
         self.matched.extend(other.matched);
     }
 
@@ -68,16 +74,16 @@ impl Notes {
         for (old, new) in &self.first_kernels {
             reporter.say(format_args!("note: kernel `{}` is now `{new}`", Printable(old)));
         }
-        if self.kernels > self.first_kernels.len() {
+        if self.kernels.len() > self.first_kernels.len() {
             reporter.say(format_args!(
                 "note: renamed {}; --map lists them",
-                count(self.kernels - self.first_kernels.len(), "more kernel")
+                count(self.kernels.len() - self.first_kernels.len(), "more kernel")
             ));
         }
-        if self.variables > 0 {
+        if !self.variables.is_empty() {
             reporter.say(format_args!(
                 "note: renamed {} that host code can look up by name; see --map",
-                count(self.variables, "variable")
+                count(self.variables.len(), "variable")
             ));
         }
     }

@@ -2,17 +2,19 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use anstream::ColorChoice;
 use bstr::ByteSlice;
 use clap::builder::styling::{AnsiColor, Style};
 use ptxfix_rewrite::{Lines, Patch, Printable};
 
+use crate::io::paths::without_dots;
+
 const CONTEXT_LINES: usize = 3;
 
 /// Whole lines that change, and what they become.
-struct Change {
+struct ChangedLines {
     old: Range<usize>,
     new: Vec<u8>,
 }
@@ -92,7 +94,7 @@ pub(crate) fn write(
         });
         writeln!(out, "@@ -{line},{old_count} +{line},{new_count} @@")?;
         let mut shown = start;
-        for Change { old, new } in hunk {
+        for ChangedLines { old, new } in hunk {
             appearance.write_lines(out, b' ', &text[shown..old.start])?;
             shown = old.end;
             appearance.write_lines(out, b'-', &text[old])?;
@@ -104,7 +106,7 @@ pub(crate) fn write(
 }
 
 /// Gathers the edits of neighbouring lines.
-fn changes(text: &[u8], patch: &Patch) -> impl Iterator<Item = Change> {
+fn changes(text: &[u8], patch: &Patch) -> impl Iterator<Item = ChangedLines> {
     let mut edits = patch.edits().peekable();
     std::iter::from_fn(move || {
         let start = line_start(text, edits.peek()?.0.start);
@@ -120,7 +122,7 @@ fn changes(text: &[u8], patch: &Patch) -> impl Iterator<Item = Change> {
             }
         }
         new.extend_from_slice(&text[copied..end]);
-        Some(Change { old: start..end, new })
+        Some(ChangedLines { old: start..end, new })
     })
 }
 
@@ -140,15 +142,19 @@ fn line_count(text: &[u8]) -> usize {
         + usize::from(text.last().is_some_and(|&byte| byte != b'\n'))
 }
 
-/// `patch` takes no absolute path, no `..` and no link, so those give way to the part of `real`
-/// below the current directory, if there is one.
-pub(crate) fn patchable_path<'p>(given: &'p Path, real: &'p Path) -> &'p Path {
+/// `patch` takes no absolute path, no `..` and no link, so such a path is replaced by the part of
+/// `real` below the current directory, if there is one.
+pub(crate) fn patchable_path(given: &Path, real: &Path) -> PathBuf {
     let is_plain =
         given.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     if is_plain && !given.is_symlink() {
-        return given;
+        return without_dots(given);
     }
-    std::env::current_dir().ok().and_then(|here| real.strip_prefix(here).ok()).unwrap_or(given)
+    std::env::current_dir()
+        .ok()
+        .and_then(|here| real.strip_prefix(here).ok())
+        .unwrap_or(given)
+        .to_owned()
 }
 
 /// The path as `patch` reads it: with a tab after a name with spaces, and odd names as C strings.

@@ -56,7 +56,7 @@ struct Restorer {
 
 /// What one read leaves for the next.
 #[derive(Default)]
-struct Carry {
+struct ReadState {
     /// A word that may go on.
     pending: Vec<u8>,
     /// The word in progress is longer than any name, and has been passed on so far.
@@ -75,17 +75,17 @@ impl Restorer {
 
     /// Passes on what has arrived at once, all but a word that may go on.
     fn copy(&self, mut reader: impl BufRead, mut writer: impl Write) -> io::Result<()> {
-        let (mut carry, mut restored) = (Carry::default(), Vec::new());
+        let (mut state, mut restored) = (ReadState::default(), Vec::new());
         loop {
             let block = reader.fill_buf()?;
             let len = block.len();
             let mut start = 0;
             for end in memchr::memchr_iter(ESCAPE, block).map(|at| at + 1).chain([len]) {
-                self.feed(&block[start..end], &mut carry, &mut restored);
+                self.feed(&block[start..end], &mut state, &mut restored);
                 start = end;
             }
             if len == 0 {
-                self.restore(&carry.pending, &mut restored);
+                self.restore(&state.pending, &mut restored);
             }
             writer.write_all(&restored)?;
             writer.flush()?;
@@ -98,23 +98,23 @@ impl Restorer {
     }
 
     /// Only the last byte of `text` can be an [`ESCAPE`].
-    fn feed(&self, text: &[u8], carry: &mut Carry, restored: &mut Vec<u8>) {
+    fn feed(&self, text: &[u8], state: &mut ReadState, restored: &mut Vec<u8>) {
         let mut passed = 0;
-        if carry.in_escape {
+        if state.in_escape {
             let last = text.iter().position(|byte| !matches!(byte, b' '..=b'?' | b'['));
-            (passed, carry.in_escape) = (last.map_or(text.len(), |at| at + 1), last.is_none());
-        } else if carry.in_long_word {
+            (passed, state.in_escape) = (last.map_or(text.len(), |at| at + 1), last.is_none());
+        } else if state.in_long_word {
             passed = text.iter().take_while(|byte| is_word_byte(byte)).count();
-            carry.in_long_word = passed == text.len();
+            state.in_long_word = passed == text.len();
         }
-        carry.in_escape |= text.ends_with(&[ESCAPE]);
+        state.in_escape |= text.ends_with(&[ESCAPE]);
         restored.extend_from_slice(&text[..passed]);
 
-        let pending = &mut carry.pending;
+        let pending = &mut state.pending;
         pending.extend_from_slice(&text[passed..]);
         let open_word = pending.iter().rev().take_while(|byte| is_word_byte(byte)).count();
         let is_too_long = open_word > self.is_name_len.len();
-        carry.in_long_word |= is_too_long;
+        state.in_long_word |= is_too_long;
         let done = pending.len() - if is_too_long { 0 } else { open_word };
         self.restore(&pending[..done], restored);
         pending.drain(..done);

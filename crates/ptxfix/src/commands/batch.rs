@@ -1,43 +1,28 @@
 //! `--in-place`, `--out-dir`, `--check` and `--diff`: many files, reported in sorted order.
 
-mod files;
+mod collisions;
+mod file;
 mod job;
-mod progress;
+mod search;
 mod survey;
 mod tally;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use ptxfix_rewrite::{Serial, Workers};
+use anyhow::{Context, Result, ensure};
+use ptxfix_rewrite::Serial;
 
-use self::files::File;
+use self::file::{File, WINDOW, for_small_files};
 use self::job::{Job, Streams};
-use self::progress::Progress;
 use self::survey::Survey;
 use self::tally::Tally;
-use crate::map;
+use crate::cli::Mode;
+use crate::io::map_file;
+use crate::io::output::Staged;
+use crate::report::progress::Progress;
 use crate::settings::Settings;
 use crate::status::{Status, is_closed_pipe};
-use crate::threads::Threads;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode<'m> {
-    InPlace,
-    OutDir(&'m Path),
-    Check,
-    Diff,
-}
-
-impl Mode<'_> {
-    fn writes(self) -> bool {
-        matches!(self, Mode::InPlace | Mode::OutDir(_))
-    }
-}
-
-/// How many small files are in hand at a time. It bounds the memory for their reports.
-const WINDOW: usize = 256;
 
 pub(crate) fn run(
     mode: Mode,
@@ -45,19 +30,16 @@ pub(crate) fn run(
     map: Option<&Path>,
     settings: &Settings,
 ) -> Result<Status> {
-    let files = files::gather(mode, paths)?;
-    let mut survey = Survey::default();
-    if map.is_some() || files.len() > 1 && !settings.options.keeps_names_apart() {
-        survey = Survey::take(&files, settings);
-    }
+    let files = search::gather(mode, paths)?;
+    let mut survey = Survey::take(&files, map, settings)?;
     if let Some(map) = map {
-        map::ensure_apart(map, files.iter().filter_map(|file| file.destination.as_deref()))?;
+        map_file::ensure_apart(map, files.iter().filter_map(|file| file.destination.as_deref()))?;
         if let Mode::OutDir(directory) = mode {
             // The map often goes there too.
             std::fs::create_dir_all(directory)
                 .with_context(|| format!("cannot create {}", directory.display()))?;
         }
-        map::record(map, survey.take_entries())?;
+        map_file::record(map, survey.take_entries())?;
     }
 
     let mut tally = Tally::default();
@@ -67,6 +49,7 @@ pub(crate) fn run(
         result => result.context("cannot write the report")?,
     }
     tally.print(mode, settings);
+    ensure!(tally.has_more_than_skipped(), "no PTX module was found");
     Ok(tally.status(mode))
 }
 
@@ -76,15 +59,10 @@ fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
     let mut progress = Progress::new(files.len(), job.settings.reporter.verbosity);
     let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     for window in files.chunks(WINDOW) {
-        let small = for_small_files(window, threads, |file, source| {
-            let (mut out, mut err) = (Vec::new(), Vec::new());
-            let tally = job.run(file, source, &Serial, Streams { out: &mut out, err: &mut err });
-            (tally, out, err)
-        });
-        for (file, small) in window.iter().zip(small) {
+        for (file, small) in window.iter().zip(process_small(window, job)) {
             tally.merge(match small {
                 Some((tally, out, err)) if out.is_empty() && err.is_empty() => tally?,
-                Some((tally, out, err)) => progress.aside(|| {
+                Some((tally, out, err)) => progress.suspend(|| {
                     stdout.write_all(&out)?;
                     if !err.is_empty() || progress.is_shown() {
                         stdout.flush()?;
@@ -92,14 +70,11 @@ fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
                     }
                     tally
                 })?,
-                None => progress.aside(|| {
+                None => progress.suspend(|| {
                     stdout.flush()?;
-                    let tally = job.run(
-                        file,
-                        file.open(),
-                        threads,
-                        Streams { out: &mut stdout, err: &mut io::stderr() },
-                    );
+                    let mut streams = Streams { out: &mut stdout, err: &mut io::stderr() };
+                    let outcome = job.run(file, file.open(), threads, &mut streams);
+                    let tally = outcome.and_then(|outcome| job.finish(file, outcome, &mut streams));
                     stdout.flush().and(tally)
                 })?,
             });
@@ -109,14 +84,22 @@ fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
     Ok(stdout.flush()?)
 }
 
-/// Does `job` for the small files, side by side. A file that is worth several threads gets `None`.
-fn for_small_files<R: Send>(
-    files: &[File],
-    threads: &Threads,
-    job: impl Fn(&File, files::Opened) -> R + Sync,
-) -> Vec<Option<R>> {
-    threads.map(files.iter().collect(), |file: &File| {
-        let opened = file.open();
-        (!Threads::would_share(opened.len())).then(|| job(file, opened))
-    })
+/// What came of a file, and what it has for standard output and standard error.
+type Buffered = (io::Result<Tally>, Vec<u8>, Vec<u8>);
+
+/// Does the small ones of `files`. Those that replace their input are synced together.
+fn process_small(files: &[File], job: &Job) -> Vec<Option<Buffered>> {
+    let mut started = for_small_files(files, &job.settings.threads, |file, opened| {
+        let (mut out, mut err) = (Vec::new(), Vec::new());
+        let outcome = job.run(file, opened, &Serial, &mut Streams { out: &mut out, err: &mut err });
+        (outcome, out, err)
+    });
+    let outcomes = started.iter_mut().flatten().filter_map(|(outcome, ..)| outcome.as_mut().ok());
+    Staged::sync_all(outcomes.filter_map(|outcome| outcome.staged.as_mut()).collect());
+    let finished = files.iter().zip(started).map(|(file, started)| {
+        let (outcome, mut out, mut err) = started?;
+        let mut streams = Streams { out: &mut out, err: &mut err };
+        Some((outcome.and_then(|outcome| job.finish(file, outcome, &mut streams)), out, err))
+    });
+    finished.collect()
 }

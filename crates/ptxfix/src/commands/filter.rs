@@ -7,12 +7,14 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use ptxfix_rewrite::Plan;
 
-use crate::input::Input;
-use crate::map::{self, Entry};
-use crate::notes::Notes;
-use crate::output::{DEFAULT_MODE, Output, write_module};
-use crate::paths::{STANDARD, display_name};
+use crate::io::input::Input;
+use crate::io::map_file;
+use crate::io::output::{Output, write_module};
+use crate::io::paths::{STANDARD, display_name};
+use crate::io::platform::Permissions;
+use crate::map::Entry;
 use crate::report::Module;
+use crate::report::notes::Notes;
 use crate::settings::Settings;
 use crate::status::Status;
 
@@ -25,23 +27,26 @@ pub(crate) fn run(
     let Settings { options, threads, reporter } = settings;
     let name = display_name(path);
     let output = output.unwrap_or(Path::new(STANDARD));
-    let input = Input::read(path).with_context(|| name.to_str_lossy().into_owned())?;
+    let in_input = || name.to_str_lossy().into_owned();
+    let input = Input::read(path).with_context(in_input)?;
     let (plan, reserved) = threads.alongside(
         input.len(),
-        || Plan::new(&input, options, threads),
+        || input.catch_change(|| Plan::new(&input, options, threads)),
         || Output::reserve(output, input.len()),
     );
+    let plan = input.ensure_intact().and(plan).with_context(in_input)?;
     reporter.messages(&mut io::stderr(), Module { name, lines: &plan.lines }, &plan, threads);
     let Ok(patch) = &plan.outcome else { return Ok(Status::Failed) };
 
     if let Some(map) = map {
-        map::ensure_apart(map, [output])?;
+        map_file::ensure_apart(map, [output])?;
         input.ensure_unchanged()?;
-        map::record(map, Entry::all(path, &plan.findings))?;
+        map_file::record(map, Entry::all(path, &plan.findings))?;
     }
-    write_module(&input, patch, output, || {
-        reserved.map_or_else(|| Output::create(output, DEFAULT_MODE), Ok)
-    })?;
+    let written = write_module(&input, patch, output, || {
+        reserved.map_or_else(|| Output::create(output, Permissions::DEFAULT), Ok)
+    });
+    written.or_else(|error| input.ensure_intact().with_context(in_input).and(Err(error)))?;
     Notes::of(&plan.findings, options).print(options, reporter);
     // The process ends here, and freeing a million findings one by one takes time.
     std::mem::forget(plan);

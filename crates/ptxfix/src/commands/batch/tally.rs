@@ -1,6 +1,8 @@
-use super::Mode;
-use crate::notes::Notes;
+//! Counts what came of the files of a batch, and prints the summary.
+
+use crate::cli::Mode;
 use crate::report::count;
+use crate::report::notes::Notes;
 use crate::settings::Settings;
 use crate::status::Status;
 
@@ -26,6 +28,10 @@ impl Tally {
         self.skipped += other.skipped;
         self.findings += other.findings;
         self.notes.merge(other.notes);
+    }
+
+    pub(super) fn has_more_than_skipped(&self) -> bool {
+        self.sound + self.faulty + self.refused + self.failed > 0
     }
 
     pub(super) fn status(&self, mode: Mode) -> Status {
@@ -63,7 +69,7 @@ impl Tally {
             .map(|(files, what)| format!("{files} {what}"))
             .collect();
         match counts.iter().map(|(files, _)| files).sum() {
-            0 => reporter.say(format_args!("0 files: no *.ptx was found")),
+            0 => {}
             total => reporter.say(format_args!("{}: {}", count(total, "file"), parts.join(", "))),
         }
     }

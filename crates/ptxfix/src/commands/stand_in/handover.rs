@@ -1,24 +1,35 @@
-//! How each repaired input gets to ptxas: in its own place, as a copy, or on standard input.
+//! How each repaired input gets to the real tool: in its own place, as a copy, or on standard input.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Seek};
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ptxfix_rewrite::Patch;
 use tempfile::TempDir;
 
-use crate::input::Input;
-use crate::output::{DEFAULT_MODE, Output, write_module, write_pieces};
-use crate::paths::{display_name, is_standard, is_stream, is_writable};
+use super::intermediates::is_intermediate;
+use crate::io::input::Input;
+use crate::io::output::{Output, write_module, write_pieces};
+use crate::io::paths::{display_name, is_standard, is_stream, is_writable};
+use crate::io::platform::{Permissions, os_string};
 use crate::report::{Diagnostic, Level, Module};
 use crate::settings::Settings;
 
+/// Which faulty inputs are replaced. For the others, the real tool gets a copy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Replace {
+    /// In a toolkit, fatbinary repairs its own copy.
+    Nothing,
+    /// clang and nvcc embed the same file after ptxas has run.
+    Intermediates,
+    Everything,
+}
+
 #[derive(Default)]
 pub(super) struct Handover {
-    /// What ptxas reads in place of the standard input that has been used up.
+    /// What the tool reads in place of the standard input that has been used up.
     pub stdin: Option<File>,
     pub copies: Vec<Copied>,
 }
@@ -38,16 +49,26 @@ impl Handover {
         argument: &mut OsString,
         input: &Input,
         patch: Option<&Patch>,
-        in_place: bool,
+        replace: Replace,
         settings: &Settings,
     ) -> Result<()> {
         let path = Path::new(argument);
         let is_stream = is_stream(path);
         let patch = patch.filter(|patch| !patch.is_empty());
+        let may_replace = match replace {
+            Replace::Nothing => false,
+            Replace::Intermediates => is_intermediate(path) && is_writable(path),
+            Replace::Everything => true,
+        };
         match patch {
             None if !is_stream => return Ok(()),
-            Some(patch) if !is_stream && (in_place || is_compilers_own(path)) => {
-                return write_module(input, patch, path, || Output::create(path, DEFAULT_MODE));
+            Some(patch) if !is_stream && may_replace => {
+                let create = || Output::create(path, Permissions::DEFAULT);
+                match write_module(input, patch, path, create) {
+                    // A parallel run on the same file came first. A copy serves this one.
+                    Err(_) if input.is_replaced() => {}
+                    result => return result,
+                }
             }
             _ => {}
         }
@@ -57,7 +78,7 @@ impl Handover {
                 Some(patch) => write_pieces(file, patch.pieces()),
                 None => write_pieces(file, [&**input].into_iter()),
             };
-            input.ensure_unchanged().and(written.context("cannot write a temporary copy"))
+            input.ensure_intact().and(written.context("cannot write a temporary copy"))
         };
         if is_standard(path) {
             let stdin =
@@ -70,9 +91,9 @@ impl Handover {
         let copy = folder.path().join(path.file_name().unwrap_or(path.as_os_str()));
         write(&File::create(&copy)?)?;
         let name = display_name(path);
-        if !is_stream {
+        if !is_stream && !may_replace && replace == Replace::Intermediates {
             let message = "ptxas gets a repaired copy, and this file stays faulty, as will any fatbin that embeds it; \
-                           to replace it, add --in-place to PTXFIX_FLAGS";
+                           build with `ptxfix toolkit`, or add --in-place to PTXFIX_FLAGS";
             let warning = vec![Diagnostic::about_file(Level::Warning, message)];
             settings.reporter.on_stderr(
                 &mut io::stderr(),
@@ -90,15 +111,6 @@ impl Handover {
 /// Repairs the value of `--input-as-string`.
 pub(super) fn string(argument: &mut OsString, patch: Option<&Patch>) {
     if let Some(patch) = patch {
-        *argument = OsString::from_vec(patch.apply().into_owned());
+        *argument = os_string(patch.apply());
     }
-}
-
-/// clang and nvcc put their PTX under the temporary directory, and embed that same file afterwards.
-fn is_compilers_own(path: &Path) -> bool {
-    let (Ok(path), Ok(temporary)) = (path.canonicalize(), std::env::temp_dir().canonicalize())
-    else {
-        return false;
-    };
-    path.starts_with(temporary) && is_writable(&path)
 }

@@ -1,0 +1,182 @@
+//! Linkable names of different files that a batch would make one symbol.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use memchr::memmem;
+use ptxfix_rewrite::{Finding, Linkage, Options, Plan, Printable, Rule, Serial};
+
+use crate::map::Entry;
+use crate::report::{Diagnostic, Level};
+
+/// A linkable symbol that gets a new name.
+pub(super) struct Renamed {
+    old: Vec<u8>,
+    new: Arc<str>,
+    linkage: Linkage,
+}
+
+/// A linkable symbol that a file defines under the new name of another.
+pub(super) struct Namesake {
+    name: String,
+    linkage: Linkage,
+    /// The linkage as a map spells it.
+    linkage_name: &'static str,
+}
+
+#[derive(Default)]
+pub(super) struct Collisions {
+    /// By new name, up to two different old names that get it, and a file that has each.
+    claims: HashMap<Arc<str>, Vec<(Vec<u8>, PathBuf)>>,
+    /// The new names of symbols that are defined, and not only declared.
+    defined: HashSet<Vec<u8>>,
+    /// By new name, the files that define it already.
+    namesakes: HashMap<String, Vec<(Namesake, PathBuf)>>,
+    /// What the map says of earlier runs, by new name.
+    history: HashMap<String, Vec<Entry>>,
+}
+
+impl Renamed {
+    pub(super) fn of(finding: &Finding) -> Option<Renamed> {
+        let (rename, symbol) =
+            finding.renamed_symbol().filter(|(_, symbol)| symbol.is_linkable())?;
+        Some(Renamed {
+            old: rename.old.to_vec(),
+            new: Arc::clone(&rename.new),
+            linkage: symbol.linkage,
+        })
+    }
+}
+
+impl Collisions {
+    pub(super) fn add_renamed(&mut self, Renamed { old, new, linkage }: &Renamed, file: &Path) {
+        let claims = self.claims.entry(Arc::clone(new)).or_default();
+        if claims.len() < 2 && claims.iter().all(|(other, _)| other != old) {
+            claims.push((old.clone(), file.to_owned()));
+        }
+        if is_definition(*linkage) {
+            self.defined.insert(new.as_bytes().to_vec());
+        }
+    }
+
+    pub(super) fn add_namesake(&mut self, namesake: Namesake, file: &Path) {
+        self.namesakes.entry(namesake.name.clone()).or_default().push((namesake, file.to_owned()));
+    }
+
+    pub(super) fn add_history(&mut self, entries: Vec<Entry>) {
+        for entry in entries.into_iter().filter(|entry| self.namesakes.contains_key(&entry.new)) {
+            self.history.entry(entry.new.clone()).or_default().push(entry);
+        }
+    }
+
+    pub(super) fn can_have_namesakes(&self) -> bool {
+        !self.defined.is_empty()
+    }
+
+    /// The definitions in `text` that have one of the new names, and keep it under `options`.
+    pub(super) fn namesakes_in(&self, text: &[u8], options: &Options) -> Vec<Namesake> {
+        let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$%".contains(byte);
+        let mut candidates: HashSet<&[u8]> = HashSet::default();
+        for keyword in [".visible", ".weak", ".common"] {
+            let mut end = 0;
+            for start in memmem::find_iter(text, keyword) {
+                if start >= end {
+                    end =
+                        memchr::memchr(b';', &text[start..]).map_or(text.len(), |len| start + len);
+                    let words = text[start..end].split(|byte| !is_word_byte(byte));
+                    candidates.extend(words.filter(|word| self.defined.contains(*word)));
+                }
+            }
+        }
+        candidates.retain(|name| options.chosen_name(name).is_none());
+        linkable_symbols_among(text, candidates)
+    }
+
+    /// Why `renamed` may not get its new name, and the way out.
+    fn reason(&self, Renamed { old, new, linkage }: &Renamed) -> Option<(String, String)> {
+        let shown = |file: &Path| Printable(file.as_os_str().as_encoded_bytes()).to_string();
+        let becomes = || format!("`{}` would become `{new}`", Printable(old));
+        let rename = || format!("--rename '{}=NEW'", Printable(old));
+        if let Some((other, file)) = self.claims.get(new)?.iter().find(|(other, _)| other != old) {
+            return Some((
+                format!("{}, and so would `{}` in {}", becomes(), Printable(other), shown(file)),
+                format!("use --scheme escape, or {}", rename()),
+            ));
+        }
+        let history = self.history.get(&**new).map_or(&[][..], Vec::as_slice);
+        let (_, file) = self.namesakes.get(&**new)?.iter().find(|(namesake, file)| {
+            let had_old_name = |entry: &Entry| {
+                entry.old() == old
+                    && entry.linkage == namesake.linkage_name
+                    && Path::new(&entry.file).file_name() == file.file_name()
+            };
+            overrides_silently(*linkage, namesake.linkage) && !history.iter().any(had_old_name)
+        })?;
+        Some((
+            format!("{}, which {} defines already", becomes(), shown(file)),
+            format!(
+                "use {}, or if they are one, give the --map of the run that renamed it there",
+                rename()
+            ),
+        ))
+    }
+
+    pub(super) fn refuses(&self, renamed: &Renamed) -> bool {
+        self.reason(renamed).is_some()
+    }
+
+    /// A refusal for each of `findings` that gives a linkable symbol the name of another.
+    pub(super) fn refusals(&self, findings: &[Finding]) -> Vec<Diagnostic<'static>> {
+        let refusal = |finding: &Finding| {
+            let (message, way_out) = self.reason(&Renamed::of(finding)?)?;
+            Some(Diagnostic::Other {
+                level: Level::Error,
+                span: Some(finding.span.clone()),
+                message,
+                help: Some(format!("they would link as one symbol; {way_out}")),
+            })
+        };
+        if self.claims.is_empty() {
+            Vec::new()
+        } else {
+            findings.iter().filter_map(refusal).collect()
+        }
+    }
+}
+
+/// Whether `text` may have a definition that gives way to another module's.
+pub(super) fn may_have_weak_symbol(text: &[u8]) -> bool {
+    [".weak", ".common"].iter().any(|keyword| memmem::find(text, keyword.as_bytes()).is_some())
+}
+
+fn is_definition(linkage: Linkage) -> bool {
+    matches!(linkage, Linkage::Visible | Linkage::Weak | Linkage::Common)
+}
+
+/// Whether the linker would drop one of two such definitions without a word. Two of one linkage are
+/// left alone: it reports two visible ones, and two weak ones are what a half-repaired build has.
+fn overrides_silently(one: Linkage, other: Linkage) -> bool {
+    is_definition(one) && is_definition(other) && one != other
+}
+
+/// The module symbols of `text` that have one of these `names`. A plan describes only the symbols
+/// that it renames, so this asks for one that renames exactly those.
+fn linkable_symbols_among(text: &[u8], names: HashSet<&[u8]>) -> Vec<Namesake> {
+    let no_rules = Rule::ALL.into_iter().fold(Options::default(), Options::disable);
+    let rename =
+        |options: Options, (index, name)| options.rename(name, format!("ptxfix$probe${index}"));
+    let has_names = !names.is_empty();
+    let (true, Ok(options)) = (has_names, names.into_iter().enumerate().try_fold(no_rules, rename))
+    else {
+        return Vec::new();
+    };
+    let plan = Plan::new(text, &options, &Serial);
+    let symbols = plan.findings.iter().filter_map(Finding::renamed_symbol);
+    let namesakes = symbols.map(|(rename, symbol)| Namesake {
+        name: String::from_utf8_lossy(&rename.old).into_owned(),
+        linkage: symbol.linkage,
+        linkage_name: rename.subject.linkage().unwrap_or_default(),
+    });
+    namesakes.collect()
+}

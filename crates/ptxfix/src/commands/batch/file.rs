@@ -1,0 +1,98 @@
+//! One file of a batch, and how many of them are worked on side by side.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use ptxfix_rewrite::Workers;
+
+use crate::io::input::{Input, Source};
+use crate::threads::Threads;
+
+/// How many small files are worked on at a time. It bounds the memory for their reports.
+pub(super) const WINDOW: usize = 256;
+
+pub(super) struct File {
+    /// As the user would write it.
+    pub path: PathBuf,
+    /// With no links in it.
+    pub real: PathBuf,
+    pub destination: Option<PathBuf>,
+    pub origin: Origin,
+}
+
+pub(super) enum Origin {
+    Named,
+    /// By a search, so it may be no PTX module at all.
+    Found,
+    /// A link or a compressed module that a search came upon, and why it is not read.
+    Skipped(&'static str),
+    /// A pipe, which can be read only once.
+    Stream(Arc<Input>),
+    Unreadable(String),
+}
+
+pub(super) enum Opened {
+    Unread(Source),
+    Read(Arc<Input>),
+    Failed(anyhow::Error),
+}
+
+impl File {
+    pub(super) fn open(&self) -> Opened {
+        match &self.origin {
+            Origin::Named | Origin::Found => {
+                Source::open(&self.path).map_or_else(Opened::Failed, Opened::Unread)
+            }
+            Origin::Skipped(why) => Opened::Failed(anyhow!(*why)),
+            Origin::Stream(input) => Opened::Read(Arc::clone(input)),
+            Origin::Unreadable(why) => Opened::Failed(anyhow!("{why}")),
+        }
+    }
+}
+
+impl Opened {
+    fn len(&self) -> usize {
+        match self {
+            Opened::Unread(source) => source.metadata.len().try_into().unwrap_or(usize::MAX),
+            Opened::Read(input) => input.len(),
+            Opened::Failed(_) => 0,
+        }
+    }
+
+    pub(super) fn read(self) -> Result<Arc<Input>> {
+        match self {
+            Opened::Unread(source) => source.read().map(Arc::new),
+            Opened::Read(input) => Ok(input),
+            Opened::Failed(error) => Err(error),
+        }
+    }
+}
+
+/// Does `job` for the small files, side by side. A file that is worth several threads gets `None`.
+pub(super) fn for_small_files<R: Send>(
+    files: &[File],
+    threads: &Threads,
+    job: impl Fn(&File, Opened) -> R + Sync,
+) -> Vec<Option<R>> {
+    for_opened(files, threads, |file, opened| {
+        (!Threads::would_share(opened.len())).then(|| job(file, opened))
+    })
+}
+
+/// Does `job` for the text of each file, side by side. A file that cannot be read gets `None`.
+pub(super) fn for_all_files<R: Send>(
+    files: &[File],
+    threads: &Threads,
+    job: impl Fn(&[u8]) -> R + Sync,
+) -> Vec<Option<R>> {
+    for_opened(files, threads, |_, opened| Some(job(&opened.read().ok()?)))
+}
+
+fn for_opened<R: Send>(
+    files: &[File],
+    threads: &Threads,
+    job: impl Fn(&File, Opened) -> R + Sync,
+) -> Vec<R> {
+    threads.map(files.iter().collect(), |file: &File| job(file, file.open()))
+}

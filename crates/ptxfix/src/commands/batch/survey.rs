@@ -1,0 +1,96 @@
+//! A first pass over a batch, for what has to be known before any file is written: the map's
+//! entries, and which linkable names of different files would collide.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use foldhash::HashMap;
+use ptxfix_rewrite::{Options, Plan, Serial, Workers};
+
+use super::collisions::{Collisions, Renamed, may_have_weak_symbol};
+use super::file::{File, Opened, WINDOW, for_all_files, for_small_files};
+use crate::io::input::{Input, Stamp};
+use crate::io::map_file;
+use crate::map::Entry;
+use crate::settings::Settings;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub collisions: Collisions,
+    stamps: HashMap<PathBuf, Stamp>,
+    entries: Vec<Entry>,
+}
+
+/// What the survey saw of a file that can be repaired.
+struct Seen {
+    stamp: Stamp,
+    entries: Vec<Entry>,
+    linkable: Vec<Renamed>,
+}
+
+impl Survey {
+    pub(super) fn take(files: &[File], map: Option<&Path>, settings: &Settings) -> Result<Survey> {
+        let Settings { options, threads, .. } = settings;
+        let mut survey = Survey::default();
+        if map.is_none() && !can_collide(files, settings) {
+            return Ok(survey);
+        }
+        let small =
+            for_small_files(files, threads, |file, opened| see(file, opened, options, &Serial));
+        let seen = files.iter().zip(small).filter_map(|(file, small)| {
+            Some((file, small.unwrap_or_else(|| see(file, file.open(), options, threads))?))
+        });
+        let seen: Vec<(&File, Seen)> = seen.collect();
+
+        let collisions = &mut survey.collisions;
+        for (file, seen) in &seen {
+            survey.stamps.insert(file.path.clone(), seen.stamp);
+            seen.linkable.iter().for_each(|renamed| collisions.add_renamed(renamed, &file.path));
+        }
+        if files.len() > 1 && collisions.can_have_namesakes() {
+            let namesakes =
+                for_all_files(files, threads, |text| collisions.namesakes_in(text, options));
+            for (file, namesakes) in files.iter().zip(namesakes) {
+                for namesake in namesakes.into_iter().flatten() {
+                    collisions.add_namesake(namesake, &file.path);
+                }
+            }
+            collisions.add_history(map.map(map_file::read).transpose()?.unwrap_or_default());
+        }
+        let is_accepted =
+            |seen: &Seen| !seen.linkable.iter().any(|renamed| collisions.refuses(renamed));
+        let accepted = seen.into_iter().map(|(_, seen)| seen).filter(is_accepted);
+        survey.entries = accepted.flat_map(|seen| seen.entries).collect();
+        Ok(survey)
+    }
+
+    /// The map entries of the files that are not refused.
+    pub(super) fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
+    }
+
+    /// Whether `input` is still the file that the survey saw at `path`.
+    pub(super) fn still_holds(&self, path: &Path, input: &Input) -> bool {
+        self.stamps.get(path).is_none_or(|stamp| *stamp == input.stamp())
+    }
+}
+
+/// Most batches cannot, and so are planned only once.
+fn can_collide(files: &[File], Settings { options, threads, .. }: &Settings) -> bool {
+    let has_weak_symbol =
+        |window| for_all_files(window, threads, may_have_weak_symbol).contains(&Some(true));
+    files.len() > 1 && (!options.keeps_names_apart() || files.chunks(WINDOW).any(has_weak_symbol))
+}
+
+/// Failures are left for the second pass to report.
+fn see(file: &File, opened: Opened, options: &Options, workers: &impl Workers) -> Option<Seen> {
+    let input = opened.read().ok()?;
+    let Plan { findings, outcome, .. } =
+        input.catch_change(|| Plan::new(&input, options, workers)).ok()?;
+    outcome.ok()?;
+    Some(Seen {
+        stamp: input.stamp(),
+        entries: Entry::all(&file.path, &findings),
+        linkable: findings.iter().filter_map(Renamed::of).collect(),
+    })
+}

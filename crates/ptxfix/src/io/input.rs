@@ -1,0 +1,231 @@
+//! Reads one module, and notices if the file changes meanwhile.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek};
+use std::ops::Deref;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+use memmap2::Mmap;
+use ptxfix_rewrite::{MAX_TEXT_LEN, is_module};
+
+use super::paths::{is_descriptor, is_standard};
+use super::platform::{self, Mapping};
+
+/// Copying a smaller file is quicker than mapping it.
+const MIN_MAPPED_LEN: u64 = 256 << 10;
+
+const LONG_STREAM_LEN: usize = 1 << 20;
+
+/// How much is read at a time while looking for the first token.
+const BLOCK_LEN: usize = 8 << 10;
+
+pub(super) const CHANGED: &str = "the input changed while it was read";
+
+/// An open input that is not read yet.
+pub(crate) struct Source {
+    pub path: PathBuf,
+    file: File,
+    pub metadata: Metadata,
+}
+
+/// The bytes of an input.
+pub(crate) struct Input {
+    pub source: Source,
+    bytes: Bytes,
+}
+
+enum Bytes {
+    Mapped(Mapping),
+    Short(Vec<u8>),
+    Long(Mmap),
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> Result<Source> {
+        let open = || {
+            let file =
+                if is_standard(path) { platform::as_file(io::stdin())? } else { File::open(path)? };
+            io::Result::Ok(Source { path: path.to_owned(), metadata: file.metadata()?, file })
+        };
+        open().context("cannot open it")
+    }
+
+    /// Reads a module. Of a stream that is no module, it reads only enough to show that.
+    pub(crate) fn read(mut self) -> Result<Input> {
+        let mut read = || {
+            if self.metadata.is_file() {
+                return self.read_after(Vec::new());
+            }
+            let start = read_first_token(&self.file)?;
+            if is_module(&start) { self.read_after(start) } else { Ok(Bytes::Short(start)) }
+        };
+        let bytes = read().context("cannot read it")?;
+        Ok(Input { source: self, bytes })
+    }
+
+    /// Reads to the end, whatever the input is.
+    pub(crate) fn read_all(mut self) -> Result<Input> {
+        let bytes = self.read_after(Vec::new()).context("cannot read it")?;
+        Ok(Input { source: self, bytes })
+    }
+
+    /// Whether it is a PTX module, by its start alone.
+    pub(crate) fn is_module(&self) -> Result<bool> {
+        Ok(is_module(&read_first_token(&self.file)?))
+    }
+
+    fn read_after(&mut self, mut bytes: Vec<u8>) -> io::Result<Bytes> {
+        // Standard input can be a file that has been read in part.
+        if self.metadata.is_file()
+            && self.metadata.len() >= MIN_MAPPED_LEN
+            && self.file.stream_position()? == 0
+            && let Some(mapping) = Mapping::of(&self.file)
+        {
+            return Ok(Bytes::Mapped(mapping));
+        }
+        bytes.reserve(self.metadata.len().min(MIN_MAPPED_LEN) as usize + 1);
+        if (&self.file).take(LONG_STREAM_LEN as u64).read_to_end(&mut bytes)? < LONG_STREAM_LEN {
+            return Ok(Bytes::Short(bytes));
+        }
+        platform::widen_pipe(&self.file, LONG_STREAM_LEN);
+        // Whatever is beyond the limit is refused anyway.
+        platform::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Long)
+    }
+}
+
+/// Reads until the first token shows whether this is a module, or to the end.
+fn read_first_token(mut stream: impl Read) -> io::Result<Vec<u8>> {
+    let (mut start, mut block, mut judged_len) = (Vec::new(), [0; BLOCK_LEN], 0);
+    while start.len() <= MAX_TEXT_LEN {
+        match stream.read(&mut block) {
+            Ok(0) => break,
+            Ok(len) => start.extend_from_slice(&block[..len]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
+        }
+        // Judging a long comment only when its length has doubled keeps the time linear.
+        if start.len() <= BLOCK_LEN || start.len() >= 2 * judged_len {
+            judged_len = start.len();
+            if is_module(&start) || !could_become_module(&start) {
+                break;
+            }
+        }
+    }
+    Ok(start)
+}
+
+/// Whether more text could make a module of `start`, which is none so far.
+fn could_become_module(start: &[u8]) -> bool {
+    // No module has a NUL before its first token.
+    if start.contains(&0) {
+        return false;
+    }
+    let (lines, open_line) = start.split_at(start.rfind_byte(b'\n').map_or(0, |end| end + 1));
+    let is_module_with = |more: &[u8]| is_module(&[lines, more, b"\n.version "].concat());
+    let is_in_comment = is_module_with(b"*/");
+    is_in_comment
+        || match open_line.trim_ascii_start().first() {
+            // These start a comment, a line marker, `.version` and a byte order mark.
+            None | Some(b'/' | b'#' | b'.' | 0xEF) => is_module_with(b""),
+            Some(&other) => is_module_with(&[other]),
+        }
+}
+
+impl Input {
+    pub(crate) fn read(path: &Path) -> Result<Input> {
+        Source::open(path)?.read()
+    }
+
+    /// The state of the file when it was opened.
+    pub(crate) fn stamp(&self) -> Stamp {
+        Stamp::of(&self.source.metadata)
+    }
+
+    /// Does `work` on the bytes. Code that has checked a byte may panic when it finds another there,
+    /// so if the file has changed, a panic becomes that error.
+    pub(crate) fn catch_change<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
+        panic::catch_unwind(AssertUnwindSafe(work)).or_else(|cause| {
+            self.ensure_intact()?;
+            panic::resume_unwind(cause)
+        })
+    }
+
+    /// Fails if the file has been written to or replaced since it was opened.
+    pub(crate) fn ensure_unchanged(&self) -> Result<()> {
+        ensure!(!self.is_replaced(), CHANGED);
+        self.ensure_intact()
+    }
+
+    /// Fails if the open file has been written to, so that the bytes may be of no one version.
+    pub(crate) fn ensure_intact(&self) -> Result<()> {
+        let Source { file, metadata, .. } = &self.source;
+        let is_same = || file.metadata().is_ok_and(|now| Stamp::of(&now) == self.stamp());
+        ensure!(!metadata.is_file() || is_same(), CHANGED);
+        let has_lost_bytes = matches!(&self.bytes, Bytes::Mapped(bytes) if bytes.has_lost_bytes());
+        ensure!(!has_lost_bytes, "the input became unreadable while it was read");
+        Ok(())
+    }
+
+    /// Whether the path has come to name another file, or none.
+    pub(crate) fn is_replaced(&self) -> bool {
+        let Source { path, metadata, .. } = &self.source;
+        let is_same = |now| platform::identity(&now) == platform::identity(metadata);
+        metadata.is_file() && !is_descriptor(path) && !path.metadata().is_ok_and(is_same)
+    }
+}
+
+impl Deref for Input {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match &self.bytes {
+            Bytes::Mapped(bytes) => bytes,
+            Bytes::Short(bytes) => bytes,
+            Bytes::Long(bytes) => bytes,
+        }
+    }
+}
+
+/// What tells one state of a file from the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    identity: (u64, u64),
+    len: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Stamp {
+        Stamp {
+            identity: platform::identity(metadata),
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+        }
+    }
+
+    /// Whether `path` names this file, in this state.
+    pub(crate) fn holds_for(self, path: &Path) -> bool {
+        path.metadata().is_ok_and(|now| Stamp::of(&now) == self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_start_of_a_module_is_given_up() {
+        let text = "\u{FEFF} // a */\r\n/* b\nc *\n*/ /**/\t\n# 1 \"k.cu\"\n/*\n*/ .version 7.0";
+        for len in 0..=text.len() {
+            let start = &text.as_bytes()[..len];
+            assert!(is_module(start) || could_become_module(start), "{:?}", start.as_bstr());
+        }
+        for start in ["y", "\0", "// a\n/* b */\n.text\n", "/* a\n*/ b\n"] {
+            assert!(!could_become_module(start.as_bytes()), "{start:?}");
+        }
+    }
+}

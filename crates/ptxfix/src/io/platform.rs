@@ -1,0 +1,17 @@
+//! Every call that only Linux or Unix has. The rest of the crate uses what any system offers.
+
+mod files;
+mod memory;
+mod process;
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+
+pub(crate) use self::files::*;
+pub(crate) use self::memory::*;
+pub(crate) use self::process::*;
+
+/// The reverse of `as_encoded_bytes`, for bytes that were cut or joined at ASCII characters.
+pub(crate) fn os_string(bytes: impl Into<Vec<u8>>) -> OsString {
+    OsString::from_vec(bytes.into())
+}
