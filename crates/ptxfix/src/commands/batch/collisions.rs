@@ -77,20 +77,11 @@ impl Collisions {
     /// The definitions in `text` that have one of the new names, and keep it under `options`.
     pub(super) fn namesakes_in(&self, text: &[u8], options: &Options) -> Vec<Namesake> {
         let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$%".contains(byte);
-        let mut candidates: HashSet<&[u8]> = HashSet::default();
-        for keyword in [".visible", ".weak", ".common"] {
-            let mut end = 0;
-            for start in memmem::find_iter(text, keyword) {
-                if start >= end {
-                    end =
-                        memchr::memchr(b';', &text[start..]).map_or(text.len(), |len| start + len);
-                    let words = text[start..end].split(|byte| !is_word_byte(byte));
-                    candidates.extend(words.filter(|word| self.defined.contains(*word)));
-                }
-            }
-        }
-        candidates.retain(|name| options.chosen_name(name).is_none());
-        linkable_symbols_among(text, candidates)
+        let words =
+            linkable_statements(text).flat_map(|text| text.split(|byte| !is_word_byte(byte)));
+        let is_candidate =
+            |word: &&[u8]| self.defined.contains(*word) && options.chosen_name(word).is_none();
+        symbols_among(text, words.filter(is_candidate).collect())
     }
 
     /// Why `renamed` may not get its new name, and the way out.
@@ -145,6 +136,24 @@ impl Collisions {
     }
 }
 
+/// The text from each keyword of a linkable definition to the next `;`. It has all such names, and more.
+fn linkable_statements(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    [".visible", ".weak", ".common"].into_iter().flat_map(move |keyword| {
+        let mut end = 0;
+        memmem::find_iter(text, keyword).filter_map(move |start| {
+            (start >= end).then(|| {
+                end = memchr::memchr(b';', &text[start..]).map_or(text.len(), |len| start + len);
+                &text[start..end]
+            })
+        })
+    })
+}
+
+/// Whether `text` may define a name that the `escape` scheme gives. Each of those has a `$`.
+pub(super) fn may_have_escaped_name(text: &[u8]) -> bool {
+    linkable_statements(text).any(|statement| statement.contains(&b'$'))
+}
+
 /// Whether `text` may have a definition that gives way to another module's.
 pub(super) fn may_have_weak_symbol(text: &[u8]) -> bool {
     [".weak", ".common"].iter().any(|keyword| memmem::find(text, keyword.as_bytes()).is_some())
@@ -162,13 +171,14 @@ fn overrides_silently(one: Linkage, other: Linkage) -> bool {
 
 /// The module symbols of `text` that have one of these `names`. A plan describes only the symbols
 /// that it renames, so this asks for one that renames exactly those.
-fn linkable_symbols_among(text: &[u8], names: HashSet<&[u8]>) -> Vec<Namesake> {
+fn symbols_among(text: &[u8], names: HashSet<&[u8]>) -> Vec<Namesake> {
     let no_rules = Rule::ALL.into_iter().fold(Options::default(), Options::disable);
     let rename =
         |options: Options, (index, name)| options.rename(name, format!("ptxfix$probe${index}"));
-    let has_names = !names.is_empty();
-    let (true, Ok(options)) = (has_names, names.into_iter().enumerate().try_fold(no_rules, rename))
-    else {
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let Ok(options) = names.into_iter().enumerate().try_fold(no_rules, rename) else {
         return Vec::new();
     };
     let plan = Plan::new(text, &options, &Serial);

@@ -7,7 +7,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 use ptxfix_rewrite::{Options, Plan, Serial, Workers};
 
-use super::collisions::{Collisions, Renamed, may_have_weak_symbol};
+use super::collisions::{Collisions, Renamed, may_have_escaped_name, may_have_weak_symbol};
 use super::file::{File, Opened, WINDOW, for_all_files, for_small_files};
 use crate::io::input::{Input, Stamp};
 use crate::io::map_file;
@@ -75,11 +75,17 @@ impl Survey {
     }
 }
 
-/// Most batches cannot, and so are planned only once.
+/// A quick look at whether names could collide. In most batches they cannot, and each file is
+/// planned only once.
 fn can_collide(files: &[File], Settings { options, threads, .. }: &Settings) -> bool {
-    let has_weak_symbol =
-        |window| for_all_files(window, threads, may_have_weak_symbol).contains(&Some(true));
-    files.len() > 1 && (!options.keeps_names_apart() || files.chunks(WINDOW).any(has_weak_symbol))
+    let any_file = |test: fn(&[u8]) -> bool| {
+        files
+            .chunks(WINDOW)
+            .any(|window| for_all_files(window, threads, test).contains(&Some(true)))
+    };
+    files.len() > 1
+        && (!options.keeps_names_apart()
+            || any_file(may_have_escaped_name) && any_file(may_have_weak_symbol))
 }
 
 /// Failures are left for the second pass to report.
