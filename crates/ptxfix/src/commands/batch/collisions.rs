@@ -139,12 +139,12 @@ impl Collisions {
 /// The text from each keyword of a linkable definition to the next `;`. It has all such names, and more.
 fn linkable_statements(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     [".visible", ".weak", ".common"].into_iter().flat_map(move |keyword| {
-        let mut end = 0;
-        memmem::find_iter(text, keyword).filter_map(move |start| {
-            (start >= end).then(|| {
-                end = memchr::memchr(b';', &text[start..]).map_or(text.len(), |len| start + len);
-                &text[start..end]
-            })
+        let (finder, mut rest) = (memmem::Finder::new(keyword), text);
+        std::iter::from_fn(move || {
+            let start = &rest[finder.find(rest)?..];
+            let statement;
+            (statement, rest) = start.split_at(memchr::memchr(b';', start).unwrap_or(start.len()));
+            Some(statement)
         })
     })
 }
