@@ -31,10 +31,10 @@ pub(crate) fn run(
     let input = Input::read(path).with_context(in_input)?;
     let (plan, reserved) = threads.alongside(
         input.len(),
-        || input.catch_change(|| Plan::new(&input, options, threads)),
+        || Plan::new(&input, options, threads),
         || Output::reserve(output, input.len()),
     );
-    let plan = input.ensure_intact().and(plan).with_context(in_input)?;
+    input.ensure_intact().with_context(in_input)?;
     reporter.messages(&mut io::stderr(), Module { name, lines: &plan.lines }, &plan, threads);
     let Ok(patch) = &plan.outcome else { return Ok(Status::Failed) };
 

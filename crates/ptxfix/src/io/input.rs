@@ -3,17 +3,16 @@
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek};
 use std::ops::Deref;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 use memmap2::Mmap;
-use ptxfix_rewrite::{MAX_TEXT_LEN, is_module};
+use ptxfix_rewrite::{MAX_TEXT_LEN, Printable, is_module};
 
-use super::paths::{is_descriptor, is_standard};
-use super::platform::{self, Mapping};
+use super::paths::{display_name, is_descriptor, is_standard};
+use super::platform;
 
 /// Copying a smaller file is quicker than mapping it.
 const MIN_MAPPED_LEN: u64 = 256 << 10;
@@ -39,7 +38,6 @@ pub(crate) struct Input {
 }
 
 enum Bytes {
-    Mapped(Mapping),
     Short(Vec<u8>),
     Long(Mmap),
 }
@@ -54,23 +52,41 @@ impl Source {
         open().context("cannot open it")
     }
 
-    /// Reads a module. Of a stream that is no module, it reads only enough to show that.
-    pub(crate) fn read(mut self) -> Result<Input> {
-        let mut read = || {
-            if self.metadata.is_file() {
-                return self.read_after(Vec::new());
+    /// Reads a module the quickest way, by mapping a large file. If that shrinks, the process ends,
+    /// so this suits only a run's one input.
+    pub(crate) fn map(mut self) -> Result<Input> {
+        // Standard input can be a file that has been read in part.
+        if self.metadata.is_file()
+            && self.metadata.len() >= MIN_MAPPED_LEN
+            && self.file.stream_position().is_ok_and(|position| position == 0)
+        {
+            let name = Printable(display_name(&self.path));
+            let error = "the input shrank or became unreadable while it was read";
+            // Some file systems cannot map.
+            if let Ok(bytes) =
+                platform::map(&self.file, format!("ptxfix: error: {name}: {error}\n"))
+            {
+                return Ok(Input { source: self, bytes: Bytes::Long(bytes) });
             }
-            let start = read_first_token(&self.file)?;
-            if is_module(&start) { self.read_after(start) } else { Ok(Bytes::Short(start)) }
-        };
-        let bytes = read().context("cannot read it")?;
-        Ok(Input { source: self, bytes })
+        }
+        self.read()
     }
 
-    /// Reads to the end, whatever the input is.
-    pub(crate) fn read_all(mut self) -> Result<Input> {
-        let bytes = self.read_after(Vec::new()).context("cannot read it")?;
-        Ok(Input { source: self, bytes })
+    /// Copies a module into memory. Of anything else, it may read only enough to show that.
+    pub(crate) fn read(self) -> Result<Input> {
+        if self.metadata.is_file() && self.metadata.len() < MIN_MAPPED_LEN {
+            return self.read_all();
+        }
+        let start = read_first_token(&self.file).context("cannot read it")?;
+        if is_module(&start) {
+            return self.read_after(start);
+        }
+        Ok(Input { source: self, bytes: Bytes::Short(start) })
+    }
+
+    /// Copies the input into memory, whatever it is.
+    pub(crate) fn read_all(self) -> Result<Input> {
+        self.read_after(Vec::new())
     }
 
     /// Whether it is a PTX module, by its start alone.
@@ -78,22 +94,19 @@ impl Source {
         Ok(is_module(&read_first_token(&self.file)?))
     }
 
-    fn read_after(&mut self, mut bytes: Vec<u8>) -> io::Result<Bytes> {
-        // Standard input can be a file that has been read in part.
-        if self.metadata.is_file()
-            && self.metadata.len() >= MIN_MAPPED_LEN
-            && self.file.stream_position()? == 0
-            && let Some(mapping) = Mapping::of(&self.file)
-        {
-            return Ok(Bytes::Mapped(mapping));
-        }
-        bytes.reserve(self.metadata.len().min(MIN_MAPPED_LEN) as usize + 1);
-        if (&self.file).take(LONG_STREAM_LEN as u64).read_to_end(&mut bytes)? < LONG_STREAM_LEN {
-            return Ok(Bytes::Short(bytes));
-        }
-        platform::widen_pipe(&self.file, LONG_STREAM_LEN);
-        // Whatever is beyond the limit is refused anyway.
-        platform::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Long)
+    fn read_after(self, mut bytes: Vec<u8>) -> Result<Input> {
+        let read = || {
+            bytes.reserve(self.metadata.len().min(LONG_STREAM_LEN as u64) as usize + 1);
+            if (&self.file).take(LONG_STREAM_LEN as u64).read_to_end(&mut bytes)? < LONG_STREAM_LEN
+            {
+                return Ok(Bytes::Short(bytes));
+            }
+            platform::widen_pipe(&self.file, LONG_STREAM_LEN);
+            // Whatever is beyond the limit is refused anyway.
+            platform::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Long)
+        };
+        let bytes = read().context("cannot read it")?;
+        Ok(Input { source: self, bytes })
     }
 }
 
@@ -136,22 +149,14 @@ fn could_become_module(start: &[u8]) -> bool {
 }
 
 impl Input {
+    /// Reads a run's one input, or a stream.
     pub(crate) fn read(path: &Path) -> Result<Input> {
-        Source::open(path)?.read()
+        Source::open(path)?.map()
     }
 
     /// The state of the file when it was opened.
     pub(crate) fn stamp(&self) -> Stamp {
         Stamp::of(&self.source.metadata)
-    }
-
-    /// Does `work` on the bytes. Code that has checked a byte may panic when it finds another there,
-    /// so if the file has changed, a panic becomes that error.
-    pub(crate) fn catch_change<R>(&self, work: impl FnOnce() -> R) -> Result<R> {
-        panic::catch_unwind(AssertUnwindSafe(work)).or_else(|cause| {
-            self.ensure_intact()?;
-            panic::resume_unwind(cause)
-        })
     }
 
     /// Fails if the file has been written to or replaced since it was opened.
@@ -165,8 +170,6 @@ impl Input {
         let Source { file, metadata, .. } = &self.source;
         let is_same = || file.metadata().is_ok_and(|now| Stamp::of(&now) == self.stamp());
         ensure!(!metadata.is_file() || is_same(), CHANGED);
-        let has_lost_bytes = matches!(&self.bytes, Bytes::Mapped(bytes) if bytes.has_lost_bytes());
-        ensure!(!has_lost_bytes, "the input became unreadable while it was read");
         Ok(())
     }
 
@@ -183,7 +186,6 @@ impl Deref for Input {
 
     fn deref(&self) -> &[u8] {
         match &self.bytes {
-            Bytes::Mapped(bytes) => bytes,
             Bytes::Short(bytes) => bytes,
             Bytes::Long(bytes) => bytes,
         }

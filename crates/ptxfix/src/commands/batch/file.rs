@@ -19,6 +19,8 @@ pub(super) struct File {
     pub real: PathBuf,
     pub destination: Option<PathBuf>,
     pub origin: Origin,
+    /// A mapped file that shrinks ends the process, so a file is copied if others depend on the run.
+    pub may_map: bool,
 }
 
 pub(super) enum Origin {
@@ -33,7 +35,7 @@ pub(super) enum Origin {
 }
 
 pub(super) enum Opened {
-    Unread(Source),
+    Unread { source: Box<Source>, may_map: bool },
     Read(Arc<Input>),
     Failed(anyhow::Error),
 }
@@ -42,7 +44,10 @@ impl File {
     pub(super) fn open(&self) -> Opened {
         match &self.origin {
             Origin::Named | Origin::Found => {
-                Source::open(&self.path).map_or_else(Opened::Failed, Opened::Unread)
+                Source::open(&self.path).map_or_else(Opened::Failed, |source| Opened::Unread {
+                    source: Box::new(source),
+                    may_map: self.may_map,
+                })
             }
             Origin::Skipped(why) => Opened::Failed(anyhow!(*why)),
             Origin::Stream(input) => Opened::Read(Arc::clone(input)),
@@ -54,7 +59,7 @@ impl File {
 impl Opened {
     fn len(&self) -> usize {
         match self {
-            Opened::Unread(source) => source.metadata.len().try_into().unwrap_or(usize::MAX),
+            Opened::Unread { source, .. } => source.metadata.len().try_into().unwrap_or(usize::MAX),
             Opened::Read(input) => input.len(),
             Opened::Failed(_) => 0,
         }
@@ -62,7 +67,8 @@ impl Opened {
 
     pub(super) fn read(self) -> Result<Arc<Input>> {
         match self {
-            Opened::Unread(source) => source.read().map(Arc::new),
+            Opened::Unread { source, may_map: true } => source.map().map(Arc::new),
+            Opened::Unread { source, .. } => source.read().map(Arc::new),
             Opened::Read(input) => Ok(input),
             Opened::Failed(error) => Err(error),
         }

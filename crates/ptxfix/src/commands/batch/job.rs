@@ -70,20 +70,7 @@ impl<'j> Job<'j> {
                 return self.leave(Module::named(name), failed(error), workers, streams);
             }
         };
-        input.catch_change(|| self.repair(file, &input, workers, streams)).unwrap_or_else(|error| {
-            self.leave(Module::named(name), failed(error), workers, streams)
-        })
-    }
-
-    fn repair(
-        &self,
-        file: &File,
-        input: &Input,
-        workers: &impl Workers,
-        streams: &mut Streams,
-    ) -> io::Result<Outcome> {
-        let name = display_name(&file.path);
-        let plan = Plan::new(input, &self.settings.options, workers);
+        let plan = Plan::new(&input, &self.settings.options, workers);
         if let Err(error) = input.ensure_intact() {
             return self.leave(Module::named(name), failed(error), workers, streams);
         }
@@ -93,7 +80,7 @@ impl<'j> Job<'j> {
             self.settings.reporter.on_stdout(streams.out, module, findings, workers)?;
         }
         let mut refusals = self.survey.collisions.refusals(&plan.findings);
-        if !self.survey.still_holds(&file.path, input) {
+        if !self.survey.still_holds(&file.path, &input) {
             refusals.push(Diagnostic::about_file(
                 Level::Error,
                 "the input changed while the batch ran",
@@ -121,7 +108,7 @@ impl<'j> Job<'j> {
             diff::write(streams.out, self.appearance, display_name(&path), &plan.lines, patch)?;
         }
         let written = match &file.destination {
-            Some(path) => self.write(input, patch, path),
+            Some(path) => self.write(&input, patch, path),
             None => input.ensure_unchanged().map(|()| None),
         };
         let staged = match written {

@@ -54,6 +54,9 @@ pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
     if matches!(mode, Mode::OutDir(_)) {
         ensure_separate_destinations(&files)?;
     }
+    if let [only] = &mut files[..] {
+        only.may_map = true;
+    }
     Ok(files)
 }
 
@@ -69,7 +72,7 @@ fn named(mode: Mode, path: &Path, real: PathBuf) -> Result<File> {
         ),
     };
     let destination = destination(mode, path, Path::new(path.file_name().unwrap_or_default()));
-    Ok(File { path: path.to_owned(), real, destination, origin })
+    Ok(File { path: path.to_owned(), real, destination, origin, may_map: false })
 }
 
 fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
@@ -91,7 +94,13 @@ fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
         let relative = path.strip_prefix(root).unwrap_or(&path);
         let destination =
             destination(mode, &path, relative).filter(|_| matches!(origin, Origin::Found));
-        files.push(File { real: real_root.join(relative), destination, path, origin });
+        files.push(File {
+            real: real_root.join(relative),
+            destination,
+            path,
+            origin,
+            may_map: false,
+        });
     }
 }
 

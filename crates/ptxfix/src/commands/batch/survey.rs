@@ -91,8 +91,7 @@ fn can_collide(files: &[File], Settings { options, threads, .. }: &Settings) -> 
 /// Failures are left for the second pass to report.
 fn see(file: &File, opened: Opened, options: &Options, workers: &impl Workers) -> Option<Seen> {
     let input = opened.read().ok()?;
-    let Plan { findings, outcome, .. } =
-        input.catch_change(|| Plan::new(&input, options, workers)).ok()?;
+    let Plan { findings, outcome, .. } = Plan::new(&input, options, workers);
     outcome.ok()?;
     Some(Seen {
         stamp: input.stamp(),
