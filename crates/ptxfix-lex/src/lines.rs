@@ -1,8 +1,10 @@
 //! Turns offsets into lines and columns, without reading a large text a second time.
 
+use std::fmt;
 use std::ops::Range;
 
-use crate::BOM;
+/// The UTF-8 byte order mark, which the lexer steps over at the start of the text.
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// The scan counts line feeds for each block of this many bytes.
 const BLOCK: usize = 1024;
@@ -14,6 +16,12 @@ pub struct Position {
     pub line: usize,
     /// The column, in bytes, as compilers count it. A byte order mark takes none.
     pub column: usize,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}, column {}", self.line, self.column)
+    }
 }
 
 /// A text, and what is known of its lines.
@@ -58,11 +66,6 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// `span`, with the bytes before it that a look-up of its start has to read.
-    pub fn lead_in(&self, span: Range<usize>) -> &'a [u8] {
-        &self.text[self.counted_before(span.start).0..span.end]
-    }
-
     /// The last offset up to `offset` whose line feeds are counted, and their number.
     fn counted_before(&self, offset: usize) -> (usize, u32) {
         let totals = &self.totals[..self.totals.len().min(offset / BLOCK)];
@@ -92,4 +95,16 @@ pub(crate) fn count_blocks(text: &[u8], range: Range<usize>) -> impl Iterator<It
 
 fn line_feeds(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_look_up_reads_only_what_is_near() {
+        let text = [b' '; 100_000];
+        let lines = Lines::new(&text, count_blocks(&text, 0..text.len()));
+        assert!(99_000 - lines.counted_before(99_000).0 < BLOCK);
+    }
 }

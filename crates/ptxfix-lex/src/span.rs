@@ -31,6 +31,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The empty span at its end.
+    pub fn after(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
     /// Whether all of `other` lies in this span.
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end

@@ -1,7 +1,7 @@
 //! Lines and columns, against counting byte by byte.
 
-use ptxfix_lex::{BOM, Lines, Outline, Position, Reading};
-use testkit::oracle::Chunks;
+use ptxfix_lex::testing::Strategy;
+use ptxfix_lex::{BOM, Hints, Lines, Module, Position};
 
 #[test]
 fn every_offset_has_its_line_and_column() {
@@ -10,8 +10,10 @@ fn every_offset_has_its_line_and_column() {
     for mark in [&b""[..], BOM] {
         for body in [body.as_str(), body.trim_end(), &body.replace('\n', " "), ""] {
             let text = [mark, body.as_bytes()].concat();
-            let scanned = [usize::MAX, 700, 3000]
-                .map(|len| Outline::scan(&text, Reading::Quick, &Chunks(len)).lines);
+            let scanned = [None, Some(700), Some(3000)].map(|chunk_len| {
+                Strategy { chunk_len, ..Strategy::default() }
+                    .run(|| Module::scan(&text, &Hints::default()).lines())
+            });
             for lines in scanned.into_iter().chain([Lines::uncounted(&text)]) {
                 let mut expected = Position { line: 1, column: 1 };
                 for offset in 0..=text.len() {
@@ -24,11 +26,4 @@ fn every_offset_has_its_line_and_column() {
             }
         }
     }
-}
-
-#[test]
-fn a_look_up_reads_only_what_is_near() {
-    let text = " ".repeat(100_000);
-    let lines = Outline::scan(text.as_bytes(), Reading::Quick, &Chunks(usize::MAX)).lines;
-    assert!((10..2000).contains(&lines.lead_in(99_000..99_010).len()));
 }

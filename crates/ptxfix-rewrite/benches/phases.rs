@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
-use ptxfix_lex::Outline;
-use ptxfix_rewrite::{Options, Plan, Reading, Serial, repair};
+use ptxfix_lex::{Hints, Module};
+use ptxfix_rewrite::{Options, Plan, repair};
 use testkit::inputs::{Style, module};
 
 fn main() {
@@ -20,14 +20,13 @@ fn main() {
         (Style::Rustc, 8 << 10),
     ] {
         let text = module(style, len, 0.25).into_bytes();
-        let patch = Plan::new(&text, &options, &Serial).outcome.expect("it can be repaired");
+        let patch = Plan::new(&text, &options).outcome.expect("it can be repaired");
         let mut group = criterion.benchmark_group(format!("{style:?}-{}KiB", len >> 10));
         group.throughput(Throughput::Bytes(text.len() as u64));
         group.bench_function("scan", |bencher| {
-            bencher.iter(|| Outline::scan(&text, Reading::Quick, &Serial))
+            bencher.iter(|| Module::scan(&text, &Hints::default()))
         });
-        group
-            .bench_function("plan", |bencher| bencher.iter(|| Plan::new(&text, &options, &Serial)));
+        group.bench_function("plan", |bencher| bencher.iter(|| Plan::new(&text, &options)));
         group.bench_function("patch", |bencher| bencher.iter(|| patch.apply()));
         group.bench_function("repair", |bencher| bencher.iter(|| repair(&text, &options)));
         group.finish();

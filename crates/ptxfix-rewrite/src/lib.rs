@@ -14,38 +14,30 @@
 //! # Ok::<(), ptxfix_rewrite::Error>(())
 //! ```
 //!
-//! [`Plan`] is the step below: it takes threads, lists every refusal, and gives the result in
-//! pieces. The crate touches no file, starts no thread and prints nothing.
+//! [`Plan`] is the step below: it has the findings even of a refused module, and gives the result
+//! in pieces. The crate touches no file, starts no thread and prints nothing. With the feature
+//! `rayon`, a call that is made inside a rayon pool shares a large module among its threads.
 
-mod admit;
-mod builtins;
-mod fault;
-mod finding;
-mod made_up;
+mod diagnostic;
+mod map;
+mod naming;
 mod options;
 mod patch;
 mod plan;
-mod printable;
-mod refusal;
+mod proposal;
+mod ptx;
 mod repair;
-mod rule;
 mod rules;
-mod scheme;
-mod sections;
-mod warning;
+mod symbols;
 
-pub use admit::is_module;
-pub use finding::{Change, Finding, Rename, Subject};
+pub use diagnostic::{Finding, Kind, Printable, Refusal, RefusalKind, Rename, Warning};
+pub use map::{Map, MapEntry, MapError};
+pub use naming::Scheme;
 pub use options::{OptionError, Options};
 pub use patch::Patch;
-pub use plan::Plan;
-pub use printable::Printable;
-pub use ptxfix_lex::{
-    Inner, Kind, Lines, Linkage, MAX_TEXT_LEN, Position, Reading, Serial, Space, Symbol, Workers,
-    fetch_ahead,
-};
-pub use refusal::{Reason, Refusal};
+pub use plan::{Plan, is_module};
+pub use ptxfix_lex::syntax::Linkage;
+pub use ptxfix_lex::{MAX_TEXT_LEN, Position};
 pub use repair::{Error, Repaired, new_name, repair};
-pub use rule::Rule;
-pub use scheme::Scheme;
-pub use warning::{Concern, Warning};
+pub use rules::Rule;
+pub use symbols::{Symbol, symbols};

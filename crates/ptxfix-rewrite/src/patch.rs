@@ -6,12 +6,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ptxfix_lex::Span;
+use ptxfix_lex::spelling::is_name_byte;
 
+/// One edit. It is small because a module can have millions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Edit {
+pub(crate) struct Replacement {
     pub old: Span,
-    /// The index of the replacement.
-    pub new: u32,
+    /// The index of what is put in.
+    pub text: u32,
     /// The index of the finding that asked for it.
     pub finding: u32,
 }
@@ -19,48 +21,50 @@ pub(crate) struct Edit {
 /// A text and the edits that repair it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patch<'a> {
-    text: &'a [u8],
-    pub(crate) edits: Vec<Edit>,
-    replacements: Vec<Arc<[u8]>>,
+    input: &'a [u8],
+    pub(crate) replacements: Vec<Replacement>,
+    texts: Vec<Arc<[u8]>>,
 }
 
 impl<'a> Patch<'a> {
-    /// Sorts `edits`. Drops those that change nothing, and those inside another one's text.
+    /// Sorts `replacements`, with an insertion before anything else at its place. Drops those that
+    /// change nothing, and those inside the text of an earlier or a longer one.
     pub(crate) fn new(
-        text: &'a [u8],
-        mut edits: Vec<Edit>,
-        replacements: Vec<Arc<[u8]>>,
+        input: &'a [u8],
+        mut replacements: Vec<Replacement>,
+        texts: Vec<Arc<[u8]>>,
     ) -> Patch<'a> {
-        edits.sort_by_key(|edit| (edit.old.start, Reverse(edit.old.end)));
+        replacements.sort_by_key(|&Replacement { old, .. }| {
+            (old.start, old.start < old.end, Reverse(old.end))
+        });
         let mut end = 0;
-        edits.retain(|edit| {
-            let is_kept =
-                end <= edit.old.start && text[edit.old.range()] != *replacements[edit.new as usize];
+        replacements.retain(|&Replacement { old, text, .. }| {
+            let is_kept = end <= old.start && input[old.range()] != *texts[text as usize];
             if is_kept {
-                end = edit.old.end;
+                end = old.end;
             }
             is_kept
         });
-        Patch { text, edits, replacements }
+        Patch { input, replacements, texts }
     }
 
     /// Whether the text stays as it is.
     pub fn is_empty(&self) -> bool {
-        self.edits.is_empty()
+        self.replacements.is_empty()
     }
 
     /// Each range of the input that changes and what it becomes, in order.
     pub fn edits(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
-        self.edits.iter().map(|edit| (edit.old.range(), &*self.replacements[edit.new as usize]))
+        self.replacements.iter().map(|edit| (edit.old.range(), &*self.texts[edit.text as usize]))
     }
 
     /// The repaired text in pieces, to be written out without a copy of the whole.
     pub fn pieces(&self) -> impl Iterator<Item = &[u8]> {
         let mut from = 0;
-        let tail = &self.text[self.edits.last().map_or(0, |edit| edit.old.end as usize)..];
+        let tail = &self.input[self.replacements.last().map_or(0, |edit| edit.old.end as usize)..];
         self.edits()
             .flat_map(move |(old, new)| {
-                [&self.text[std::mem::replace(&mut from, old.end)..old.start], new]
+                [&self.input[std::mem::replace(&mut from, old.end)..old.start], new]
             })
             .chain([tail])
     }
@@ -73,10 +77,45 @@ impl<'a> Patch<'a> {
     /// The repaired text, borrowed if nothing changes.
     pub fn apply(&self) -> Cow<'a, [u8]> {
         if self.is_empty() {
-            return Cow::Borrowed(self.text);
+            return Cow::Borrowed(self.input);
         }
         let mut output = Vec::with_capacity(self.output_len());
         self.pieces().for_each(|piece| output.extend_from_slice(piece));
         Cow::Owned(output)
+    }
+}
+
+/// What has to stay of `text` for the lines after it to keep their numbers.
+pub(crate) fn line_ends(text: &[u8]) -> Vec<u8> {
+    text.iter().copied().filter(|byte| matches!(byte, b'\r' | b'\n')).collect()
+}
+
+/// The word `new`, made fit to stand in place of `old`: after the line ends of a quoted name, and
+/// after a space where only punctuation parted `old` from a word, as in `.b32%a` or `bra($L)`.
+pub(crate) fn in_place_of(input: &[u8], old: Span, new: &[u8]) -> Vec<u8> {
+    let mut text = line_ends(&input[old.range()]);
+    let touches =
+        input[..old.start as usize].last().is_some_and(|&byte| is_name_byte(byte) || byte == b'.');
+    if touches && text.is_empty() {
+        text.push(b' ');
+    }
+    text.extend(new);
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_insertion_stays_beside_an_edit_and_goes_inside_one() {
+        let edits = [(1, 3), (1, 1), (2, 2), (3, 3), (1, 3)].into_iter().zip(0..);
+        let edits = edits.map(|((start, end), text)| Replacement {
+            old: Span { start, end },
+            text,
+            finding: 0,
+        });
+        let texts = ["X", "<", "!", ">", "Y"].map(|text| text.as_bytes().into());
+        assert_eq!(*Patch::new(b"abcd", edits.collect(), texts.into()).apply(), *b"a<X>d");
     }
 }

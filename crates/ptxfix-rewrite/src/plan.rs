@@ -1,27 +1,33 @@
-//! From a scanned module to its findings and edits: ask the rules, name things, list the edits.
+//! From a module to its findings and edits: ask the rules, hand out names, list the edits.
 
-mod allocator;
-mod draft;
-mod meaning;
+mod apply_renames;
+mod edits;
+mod existing;
 mod renames;
-mod spread;
+mod resolve;
+mod validate;
 
-use foldhash::HashSet;
-use ptxfix_lex::{Key, Lines, NameId, Outline, Reading, Workers};
+use ptxfix_lex::{Hints, Lines, Module, NameId, Position, parallel};
 
-use self::allocator::{Given, Taken};
-use self::draft::Draft;
+use self::edits::Draft;
+use self::existing::ExistingNames;
 use self::renames::Renames;
-use crate::fault::{Fault, Uses};
-use crate::{Finding, Options, Patch, Reason, Refusal, Rule, Warning, admit, builtins, rules};
+pub use self::validate::is_module;
+use crate::diagnostic::{Finding, Refusal, RefusalKind, Warning};
+use crate::options::Options;
+use crate::patch::Patch;
+use crate::proposal::{Check, Proposal, Removed};
+use crate::ptx::reserved;
+use crate::rules;
 
 /// All that ptxfix has to say about one module. Checking, diffing and fixing are views of it.
 ///
 /// ```
-/// use ptxfix_rewrite::{Options, Plan, Serial};
+/// use ptxfix_rewrite::{Options, Plan};
 ///
-/// let plan = Plan::new(b".version 7.0 .global .u32 9lives;", &Options::default(), &Serial);
-/// assert_eq!(plan.findings[0].label(), "illegal-name");
+/// let plan = Plan::new(b".version 7.0 .global .u32 9lives;", &Options::default());
+/// assert_eq!(plan.findings[0].rule, "illegal-name");
+/// assert_eq!(plan.position(plan.findings[0].span.start).column, 27);
 ///
 /// let patch = plan.outcome.unwrap();
 /// assert_eq!(patch.output_len(), 36);
@@ -30,131 +36,112 @@ use crate::{Finding, Options, Patch, Reason, Refusal, Rule, Warning, admit, buil
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan<'a> {
     /// What there is to repair, in the order of the text.
-    pub findings: Vec<Finding<'a>>,
+    pub findings: Vec<Finding>,
     /// What a person should know of, in the order of the text.
     pub warnings: Vec<Warning>,
-    /// The edits, or else the reasons, at least one, why there can be none.
+    /// The edits, or else the refusals, of which there is at least one.
     pub outcome: Result<Patch<'a>, Vec<Refusal>>,
-    /// Turns the offsets in all of these into lines and columns.
-    pub lines: Lines<'a>,
+    lines: Lines<'a>,
 }
+
+/// A rule or an option, under its name in reports.
+type Named<T> = (&'static str, T);
 
 impl<'a> Plan<'a> {
     /// Plans the repair of `text`.
-    pub fn new(text: &'a [u8], options: &Options, workers: &impl Workers) -> Plan<'a> {
-        let has_legal_old_name = options.renames().any(|(old, _)| !old.contains(&b'.'));
-        let reading = if has_legal_old_name { Reading::Careful } else { Reading::Quick };
-        Plan::with_reading(text, options, reading, workers)
+    pub fn new(text: &'a [u8], options: &Options) -> Plan<'a> {
+        scan(text, options).map_or_else(
+            |refusal| Plan::refused(text, refusal),
+            |module| Plan::of(&module, options),
+        )
     }
 
-    /// What the text is instead, if it is no PTX module at all.
-    pub fn not_ptx(&self) -> Option<&Reason> {
-        let refusal = self.outcome.as_ref().err()?.first()?;
-        matches!(refusal.reason, Reason::NotPtx { .. }).then_some(&refusal.reason)
+    pub(crate) fn of(module: &Module<'a>, options: &Options) -> Plan<'a> {
+        plan(module, options, &checks(options))
     }
 
-    /// [`Plan::new`] from this level of reading up. The level changes the speed and nothing else.
-    pub fn with_reading(
-        text: &'a [u8],
-        options: &Options,
-        reading: Reading,
-        workers: &impl Workers,
-    ) -> Plan<'a> {
-        match try_plan(text, options, reading, workers) {
-            Ok(plan) => plan,
-            Err(Stop::Refused(refusal)) => Plan {
-                findings: Vec::new(),
-                warnings: Vec::new(),
-                outcome: Err(vec![refusal]),
-                lines: Lines::uncounted(text),
-            },
-            Err(Stop::Needs(closer)) => Plan::with_reading(text, options, closer, workers),
+    fn refused(text: &'a [u8], refusal: Refusal) -> Plan<'a> {
+        let lines = Lines::uncounted(text);
+        Plan {
+            findings: Vec::new(),
+            warnings: Vec::new(),
+            outcome: Err(vec![refusal.locate(&lines)]),
+            lines,
         }
     }
-}
 
-enum Stop {
-    Refused(Refusal),
-    /// A name that matters looks like those that the reading passes over.
-    Needs(Reading),
-}
+    /// The input.
+    pub fn text(&self) -> &'a [u8] {
+        self.lines.text()
+    }
 
-impl From<Refusal> for Stop {
-    fn from(refusal: Refusal) -> Stop {
-        Stop::Refused(refusal)
+    /// The line and column of an offset in the input.
+    pub fn position(&self, offset: usize) -> Position {
+        self.lines.position(offset)
+    }
+
+    /// The refusal, if the input is no module at all.
+    pub fn not_ptx(&self) -> Option<&Refusal> {
+        self.outcome.as_ref().err()?.first().filter(|refusal| refusal.kind == RefusalKind::NotPtx)
     }
 }
 
-fn try_plan<'a>(
-    text: &'a [u8],
-    options: &Options,
-    reading: Reading,
-    workers: &impl Workers,
-) -> Result<Plan<'a>, Stop> {
-    let need = |needed: Reading| if needed > reading { Err(Stop::Needs(needed)) } else { Ok(()) };
-    admit::text(text)?;
-    let mut outline = Outline::scan(text, reading, workers);
-    let names = &outline.names;
-    admit::outline(&outline)?;
-    // A routine name may be declared again where the scan did not look.
-    if names.iter().any(|(_, name)| name.reading == Reading::Full) {
-        need(Reading::Full)?;
-    }
-
-    let mut faults = ask_rules(options, |rule| rules::check(rule).in_outline(&outline));
-    let mut renames = Renames::requested(&outline, options);
-    let watched_by_rules =
-        options.rules.iter().flat_map(|&rule| rules::check(rule).watched(&outline));
-    let watched: Vec<NameId> = renames.names().chain(watched_by_rules).collect();
-    watched.iter().try_for_each(|&id| need(names[id].reading))?;
-    let blanked = faults.iter().filter_map(|(_, fault)| match fault {
-        Fault::Blank { span, .. } => Some(*span),
-        _ => None,
-    });
-    let uses = Uses::new(outline.search(watched, workers), blanked.collect());
-    faults.extend(ask_rules(options, |rule| rules::check(rule).in_uses(&outline, &uses)));
-
-    let taken = Taken::new(&outline, options, &uses, &faults);
-    let mut allocator = renames.allocate(&outline, options, &taken, workers);
-    let mut draft = Draft::default();
-    for (rule, fault) in faults {
-        draft.add_fault(&outline, &renames, &mut allocator, rule, fault);
-    }
-    if allocator.has_tried_routine_name {
-        need(Reading::Full)?;
-    }
-    let given = allocator.given;
-    if has_set_aside_too_much(&outline, &given, &draft, workers) {
-        need(Reading::Careful)?;
-    }
-    outline.forget_scopes();
-    let spread = spread::renames(&outline, &renames, &given.names, uses, workers);
-    Ok(draft.finish(outline.lines, spread, given.names))
+fn checks(options: &Options) -> Vec<Named<&dyn Check>> {
+    options.rules().map(|rule| (rule.name(), rule.check())).collect()
 }
 
-/// A parameter matters after all if it is reserved, or spelled like anything that the plan knows.
-fn has_set_aside_too_much(
-    outline: &Outline,
-    given: &Given,
-    draft: &Draft,
-    workers: &impl Workers,
-) -> bool {
-    let names = &outline.names;
-    let others = draft.rebound_names().chain(builtins::KEYWORDS);
-    let others: HashSet<u64> = others.map(|name| Key::plain(name).hash()).collect();
-    outline.any_set_aside(workers, |key| {
-        others.contains(&key.hash())
-            || names
-                .find_key(key)
-                .is_some_and(|id| names[id].symbol.is_some() || !names[id].is_legal)
-            || given.contains(key.spelling, key.hash())
-    })
+pub(crate) fn scan<'a>(text: &'a [u8], options: &Options) -> Result<Module<'a>, Refusal> {
+    validate::text(text)?;
+    let hints = Hints {
+        reserved: &reserved::spellings(),
+        select: rules::any_selects,
+        opcodes: &checks(options)
+            .iter()
+            .flat_map(|(_, check)| check.opcodes())
+            .copied()
+            .collect::<Vec<_>>(),
+        watched: options.renames().map(|(old, _)| old).collect(),
+        wants_locations: false,
+    };
+    let module = Module::scan(text, &hints);
+    validate::module(&module)?;
+    Ok(module)
 }
 
-fn ask_rules(options: &Options, ask: impl Fn(Rule) -> Vec<Fault>) -> Vec<(Rule, Fault)> {
-    options
-        .rules
-        .iter()
-        .flat_map(|&rule| ask(rule).into_iter().map(move |fault| (rule, fault)))
-        .collect()
+fn plan<'a>(module: &Module<'a>, options: &Options, checks: &[Named<&dyn Check>]) -> Plan<'a> {
+    let ask = |question: &(dyn Fn(&dyn Check) -> Vec<Proposal> + Sync)| {
+        let answers = checks.iter().map(|&(name, check)| (name, check, question(check)));
+        answers
+            .flat_map(|(name, check, proposals)| {
+                proposals.into_iter().map(move |proposal| ((name, check), proposal))
+            })
+            .collect::<Vec<_>>()
+    };
+    let mut proposals = ask(&|check| check.in_module(module));
+    let removed =
+        Removed::new(proposals.iter().filter_map(|(_, proposal)| proposal.removed()).collect());
+    let mut renames = Renames::requested(module, options, checks);
+
+    let mut uses =
+        module.uses_of(&renames.entries.iter().map(|entry| entry.name).collect::<Vec<NameId>>());
+    if !removed.is_empty() {
+        parallel::map(&mut uses.parts, |part| part.retain(|found| !removed.contains(found.span)));
+    }
+    proposals.extend(ask(&|check| check.in_uses(module, &uses, &removed)));
+
+    let existing =
+        ExistingNames::new(module, options, &uses, proposals.iter().map(|(_, proposal)| proposal));
+    let mut allocator = renames.allocate(module, options, &existing);
+    let mut draft = Draft::new(module.lines());
+    // Of two edits of one text the first counts: a name's own, then the map's, then any other.
+    let (names, others): (Vec<_>, Vec<_>) =
+        proposals.into_iter().partition(|(_, proposal)| proposal.is_about_name());
+    for (check, proposal) in names {
+        draft.add_proposal(module, &renames, &mut allocator, check, proposal);
+    }
+    apply_renames::apply(module, &renames, std::mem::take(&mut allocator.names), uses, &mut draft);
+    for (check, proposal) in others {
+        draft.add_proposal(module, &renames, &mut allocator, check, proposal);
+    }
+    draft.finish()
 }

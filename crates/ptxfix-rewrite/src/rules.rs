@@ -1,4 +1,4 @@
-//! One module for each rule.
+//! The table of rules. Each has a module, whose type implements [`Check`].
 
 mod captured_name;
 mod debug_aranges;
@@ -14,23 +14,78 @@ mod trailing_nul;
 mod unnamed_parameter;
 mod version_too_low;
 
-use crate::Rule;
-use crate::fault::Check;
+use std::fmt;
 
-pub(crate) fn check(rule: Rule) -> &'static dyn Check {
-    match rule {
-        Rule::IllegalName => &illegal_name::IllegalName,
-        Rule::ReservedName => &reserved_name::ReservedName,
-        Rule::StaleReference => &stale_reference::StaleReference,
-        Rule::CapturedName => &captured_name::CapturedName,
-        Rule::UnnamedParameter => &unnamed_parameter::UnnamedParameter,
-        Rule::ParenthesizedName => &parenthesized_name::ParenthesizedName,
-        Rule::NonAscii => &non_ascii::NonAscii,
-        Rule::FileDirective => &file_directive::FileDirective,
-        Rule::HostDirective => &host_directive::HostDirective,
-        Rule::DebugAranges => &debug_aranges::DebugAranges,
-        Rule::VersionTooLow => &version_too_low::VersionTooLow,
-        Rule::TrailingNul => &trailing_nul::TrailingNul,
-        Rule::DebugTarget => &debug_target::DebugTarget,
+use ptxfix_lex::syntax::Statement;
+
+use crate::proposal::Check;
+
+macro_rules! rules {
+    ($($(#[$doc:meta])* $module:ident::$rule:ident = $name:literal, on: $is_on:literal;)*) => {
+        /// A kind of fault. Rules run in this order.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $($(#[$doc])* $rule,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Rule] = &[$(Rule::$rule),*];
+
+            /// The name on the command line and in reports.
+            pub fn name(self) -> &'static str {
+                match self { $(Rule::$rule => $name,)* }
+            }
+
+            /// Whether the rule runs unless it is disabled.
+            pub fn is_on_by_default(self) -> bool {
+                match self { $(Rule::$rule => $is_on,)* }
+            }
+
+            pub(crate) fn check(self) -> &'static dyn Check {
+                match self { $(Rule::$rule => &$module::$rule,)* }
+            }
+        }
+
+        /// Whether any rule, on or off, selects `statement`.
+        pub(crate) fn any_selects(statement: &Statement) -> bool {
+            $($module::$rule.selects(statement))||*
+        }
+    };
+}
+
+rules! {
+    /// A declared name outside PTX's grammar.
+    illegal_name::IllegalName = "illegal-name", on: true;
+    /// A name that ptxas keeps for itself.
+    reserved_name::ReservedName = "reserved-name", on: true;
+    /// Debug data that spells a variable otherwise than its declaration does.
+    stale_reference::StaleReference = "stale-reference", on: true;
+    /// A local name that ptxas confuses with a module symbol or a variable.
+    captured_name::CapturedName = "captured-name", on: true;
+    /// `[_param_0]` inside `__unnamed_1`.
+    unnamed_parameter::UnnamedParameter = "unnamed-parameter", on: true;
+    /// `($name)` as a value.
+    parenthesized_name::ParenthesizedName = "parenthesized-name", on: true;
+    /// A byte order mark, or bytes above 0x7F in comments and file names.
+    non_ascii::NonAscii = "non-ascii", on: true;
+    /// A `.file` with two strings, or with `\"`.
+    file_directive::FileDirective = "file-directive", on: true;
+    /// A `.globl` from a host header.
+    host_directive::HostDirective = "host-directive", on: true;
+    /// A label at module level, and the `.debug_aranges` that uses it.
+    debug_aranges::DebugAranges = "debug-aranges", on: true;
+    /// A `.version` below what the target or the sections need.
+    version_too_low::VersionTooLow = "version-too-low", on: true;
+    /// A NUL at the end. Off by default.
+    trailing_nul::TrailingNul = "trailing-nul", on: false;
+    /// `.target ..., debug`. Off by default.
+    debug_target::DebugTarget = "debug-target", on: false;
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
     }
 }

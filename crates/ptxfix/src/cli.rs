@@ -117,7 +117,7 @@ enum Command {
 pub(crate) struct Repair {
     /// How new names are spelled [default: escape]
     #[arg(long, value_name = "NAME", overrides_with = "scheme")]
-    #[arg(value_parser = by_name(&Scheme::ALL, Scheme::name))]
+    #[arg(value_parser = by_name(Scheme::ALL, Scheme::name))]
     scheme: Option<Scheme>,
 
     /// Choose the name of a module symbol, faulty or not
@@ -130,12 +130,12 @@ pub(crate) struct Repair {
 
     /// Switch a rule on; trailing-nul and debug-target are off by default
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
-    #[arg(value_parser = by_name(&Rule::ALL, Rule::name))]
+    #[arg(value_parser = by_name(Rule::ALL, Rule::name))]
     enable: Vec<Rule>,
 
     /// Switch a rule off, even if --enable names it
     #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true)]
-    #[arg(value_parser = by_name(&Rule::ALL, Rule::name))]
+    #[arg(value_parser = by_name(Rule::ALL, Rule::name))]
     disable: Vec<Rule>,
 }
 

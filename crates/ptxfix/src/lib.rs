@@ -5,7 +5,6 @@
 mod cli;
 mod commands;
 mod io;
-pub mod map;
 mod report;
 mod settings;
 mod status;

@@ -12,12 +12,16 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use ptxfix_rewrite::{Lines, Plan, Workers, fetch_ahead};
+use ptxfix_rewrite::{Plan, Position};
 
 pub(crate) use self::diagnostic::{Diagnostic, Level};
+use crate::threads::Threads;
 
 /// How many diagnostics are rendered in memory at a time.
 const BATCH: usize = 1 << 14;
+
+/// How many of them one thread renders at a time.
+const SHARE: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -42,13 +46,31 @@ pub(crate) enum Verbosity {
 #[derive(Clone, Copy)]
 pub(crate) struct Module<'m> {
     pub name: &'m [u8],
-    pub lines: &'m Lines<'m>,
+    plan: Option<&'m Plan<'m>>,
+    /// Those that may share out a long report.
+    threads: Option<&'m Threads>,
 }
 
 impl<'m> Module<'m> {
+    pub(crate) fn of(name: &'m [u8], plan: &'m Plan<'m>, threads: &'m Threads) -> Module<'m> {
+        Module {
+            name,
+            plan: Some(plan),
+            threads: Threads::would_share(plan.text().len()).then_some(threads),
+        }
+    }
+
     /// For diagnostics that point at no place.
     pub(crate) fn named(name: &'m [u8]) -> Module<'m> {
-        Module { name, lines: const { &Lines::uncounted(b"") } }
+        Module { name, plan: None, threads: None }
+    }
+
+    fn text(self) -> &'m [u8] {
+        self.plan.map_or(&[], Plan::text)
+    }
+
+    fn position(self, offset: usize) -> Position {
+        self.plan.map_or(Position { line: 1, column: 1 }, |plan| plan.position(offset))
     }
 }
 
@@ -77,19 +99,13 @@ impl Reporter {
     }
 
     /// What standard error says while a module is fixed.
-    pub(crate) fn messages(
-        &self,
-        stderr: &mut dyn Write,
-        module: Module,
-        plan: &Plan,
-        workers: &impl Workers,
-    ) {
+    pub(crate) fn messages(&self, stderr: &mut dyn Write, module: Module, plan: &Plan) {
         if self.verbosity == Verbosity::Verbose && plan.outcome.is_ok() {
             let format = if self.format == Format::Full { Format::Concise } else { self.format };
             let findings = plan.findings.iter().map(Diagnostic::Finding).collect();
-            Reporter { format, ..*self }.on_stderr(stderr, module, findings, workers);
+            Reporter { format, ..*self }.on_stderr(stderr, module, findings);
         }
-        self.on_stderr(stderr, module, Diagnostic::refusals_and_warnings(plan).collect(), workers);
+        self.on_stderr(stderr, module, Diagnostic::refusals_and_warnings(plan).collect());
     }
 
     /// Writes to `stderr`, which is standard error or bound for it.
@@ -98,10 +114,8 @@ impl Reporter {
         stderr: &mut dyn Write,
         module: Module,
         diagnostics: Vec<Diagnostic>,
-        workers: &impl Workers,
     ) {
-        let _ =
-            self.write(stderr, || AutoStream::choice(&io::stderr()), module, diagnostics, workers);
+        let _ = self.write(stderr, || AutoStream::choice(&io::stderr()), module, diagnostics);
     }
 
     /// Writes to `stdout`, which is standard output or bound for it.
@@ -110,9 +124,8 @@ impl Reporter {
         stdout: &mut dyn Write,
         module: Module,
         diagnostics: Vec<Diagnostic>,
-        workers: &impl Workers,
     ) -> io::Result<()> {
-        self.write(stdout, || AutoStream::choice(&io::stdout()), module, diagnostics, workers)
+        self.write(stdout, || AutoStream::choice(&io::stdout()), module, diagnostics)
     }
 
     fn write(
@@ -121,7 +134,6 @@ impl Reporter {
         colour: fn() -> ColorChoice,
         module: Module,
         mut diagnostics: Vec<Diagnostic>,
-        workers: &impl Workers,
     ) -> io::Result<()> {
         diagnostics.retain(|diagnostic| {
             self.verbosity > Verbosity::Quiet || diagnostic.level() != Level::Warning
@@ -132,9 +144,11 @@ impl Reporter {
         diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
         let is_coloured = self.format == Format::Full && colour() != ColorChoice::Never;
         for batch in diagnostics.chunks(BATCH) {
-            let rendered = workers.map_shares(module.lines.text().len(), batch.len(), |share| {
-                self.render(module, &batch[share], is_coloured)
-            });
+            let render = |share: &[Diagnostic]| self.render(module, share, is_coloured);
+            let rendered = match module.threads {
+                Some(threads) => threads.map(batch.chunks(SHARE).collect(), render),
+                None => vec![render(batch)],
+            };
             rendered.into_iter().try_for_each(|text| out.write_all(&text?))?;
         }
         Ok(())
@@ -146,11 +160,9 @@ impl Reporter {
         diagnostics: &[Diagnostic],
         is_coloured: bool,
     ) -> io::Result<Vec<u8>> {
-        let span = |diagnostic: &Diagnostic| diagnostic.span().unwrap_or_default();
         let mut text = Vec::new();
-        for diagnostic in fetch_ahead(diagnostics.iter(), |ahead| module.lines.lead_in(span(ahead)))
-        {
-            let at = module.lines.position(span(diagnostic).start);
+        for diagnostic in diagnostics {
+            let at = module.position(diagnostic.span().map_or(0, |span| span.start));
             match self.format {
                 Format::Full => snippet::write(&mut text, module, diagnostic, at, is_coloured)?,
                 Format::Concise => one_line::concise(&mut text, module, diagnostic, at)?,

@@ -1,4 +1,4 @@
-use ptxfix_rewrite::Options;
+use ptxfix_rewrite::{Options, Plan};
 
 use crate::report::Reporter;
 use crate::threads::Threads;
@@ -8,4 +8,10 @@ pub(crate) struct Settings {
     pub options: Options,
     pub threads: Threads,
     pub reporter: Reporter,
+}
+
+impl Settings {
+    pub(crate) fn plan<'a>(&self, text: &'a [u8]) -> Plan<'a> {
+        self.threads.lend(text.len(), || Plan::new(text, &self.options))
+    }
 }

@@ -3,15 +3,11 @@
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
-use ptxfix_rewrite::{Serial, Workers};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// A shorter chunk takes less time to scan than a thread takes to start.
-const MIN_CHUNK_LEN: usize = 512 << 10;
-
-/// Several chunks for each thread even out their different costs.
-const CHUNKS_PER_THREAD: usize = 32;
+/// A smaller module is done before a thread has started.
+const MIN_SHARED_LEN: usize = 1 << 20;
 
 /// More threads than this only wait for each other.
 const MAX_THREADS: usize = 256;
@@ -28,10 +24,18 @@ impl Threads {
 
     /// Whether a module of `len` bytes is worth more than one thread.
     pub(crate) fn would_share(len: usize) -> bool {
-        len >= 2 * MIN_CHUNK_LEN
+        len >= MIN_SHARED_LEN
     }
 
-    /// Does `main` for a module of `len` bytes, and `extra` beside it if a thread can be spared.
+    /// Makes `call` to the library for a module of `len` bytes, with the threads that it is worth.
+    pub(crate) fn lend<R: Send>(&self, len: usize, call: impl FnOnce() -> R + Send) -> R {
+        match self.pool_for(len) {
+            Some(pool) => pool.install(call),
+            None => call(),
+        }
+    }
+
+    /// [`Threads::lend`], and `extra` beside it if a thread can be spared.
     pub(crate) fn alongside<M: Send, E: Send>(
         &self,
         len: usize,
@@ -44,6 +48,20 @@ impl Threads {
                 (main, extra)
             }
             None => (main(), None),
+        }
+    }
+
+    /// Does `job` for each item, and returns the results in the items' order.
+    pub(crate) fn map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        job: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        match (items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => {
+                pool.install(|| items.into_par_iter().with_max_len(1).map(&job).collect())
+            }
+            None => items.into_iter().map(job).collect(),
         }
     }
 
@@ -60,23 +78,5 @@ impl Threads {
             })?
         };
         self.pool.get_or_init(start).as_ref()
-    }
-}
-
-impl Workers for Threads {
-    fn chunk_count(&self, len: usize) -> usize {
-        match self.pool_for(len) {
-            Some(pool) => (len / MIN_CHUNK_LEN).min(CHUNKS_PER_THREAD * pool.current_num_threads()),
-            None => Serial.chunk_count(len),
-        }
-    }
-
-    fn map<T: Send, R: Send>(&self, items: Vec<T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
-        match (items.len() > 1).then(|| self.pool()).flatten() {
-            Some(pool) => {
-                pool.install(|| items.into_par_iter().with_max_len(1).map(&job).collect())
-            }
-            None => Serial.map(items, job),
-        }
     }
 }

@@ -1,100 +1,97 @@
 //! What has to hold for any input at all. The property tests and the fuzz targets both call this.
 
-use ptxfix_lex::{Name, Occurrence, Outline, Reading, Role, Serial, Workers};
-use ptxfix_rewrite::{Finding, Options, Plan, Refusal, Rule, Scheme, Warning};
+use ptxfix_lex::testing::Strategy;
+use ptxfix_lex::{Hints, Module, NameId};
+use ptxfix_rewrite::{Options, Plan, Rule, Scheme};
 
-/// Cuts the text wherever it can, into chunks of about this many bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Chunks(pub usize);
+/// The plain way to read a module, which all others have to agree with.
+const REFERENCE: Strategy = Strategy { skips_nothing: true, chunk_len: None };
 
-impl Workers for Chunks {
-    fn chunk_count(&self, len: usize) -> usize {
-        len / self.0 + 1
-    }
+const OTHERS: [Strategy; 3] = [
+    Strategy { skips_nothing: false, chunk_len: None },
+    Strategy { skips_nothing: false, chunk_len: Some(97) },
+    Strategy { skips_nothing: true, chunk_len: Some(7) },
+];
 
-    fn map<T: Send, R: Send>(&self, items: Vec<T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
-        Serial.map(items, job)
-    }
-}
-
-/// Panics if a quicker reading, or a cut, hides or adds a use of a name that it claims to find.
+/// Panics if a shortcut or a cut changes any answer of the lexer.
 pub fn check_lexer(text: &[u8]) {
-    let full = Outline::scan(text, Reading::Full, &Serial);
-    for (reading, chunk_len) in
-        [(Reading::Quick, 97), (Reading::Careful, usize::MAX), (Reading::Full, 13)]
-    {
-        let outline = Outline::scan(text, reading, &Chunks(chunk_len));
-        // The plan reads again if such a name is declared, since it can change what a word means.
-        if outline.names.iter().any(|(_, name)| {
-            name.reading > reading && (!name.is_legal || name.reading == Reading::Full)
-        }) {
-            continue;
-        }
-        let is_claimed = |name: &Name| name.reading <= reading;
-        let (found, expected) = (uses(&outline, is_claimed), uses(&full, is_claimed));
-        let same =
-            found.iter().zip(&expected).take_while(|(found, expected)| found == expected).count();
-        assert_eq!(
-            found.get(same),
-            expected.get(same),
-            "{reading:?} of {}",
-            text.trim_ascii_end().escape_ascii()
-        );
+    let hints = Hints { reserved: &[b"%tid", b"WARP_SZ"], opcodes: &["call"], ..Hints::default() };
+    let spellings: Vec<Vec<u8>> =
+        REFERENCE.run(|| Module::scan(text, &hints).all_spellings().map(<[u8]>::to_vec).collect());
+    let ask =
+        |strategy: Strategy| strategy.run(|| answers(&Module::scan(text, &hints), &spellings));
+    let expected = ask(REFERENCE);
+    for strategy in OTHERS {
+        let found = ask(strategy);
+        let same = found.iter().zip(&expected).take_while(|(one, other)| one == other).count();
+        let text = text.trim_ascii_end().escape_ascii();
+        assert_eq!(found.get(same), expected.get(same), "{strategy:?} of {text}");
     }
 }
 
-fn uses(outline: &Outline, is_watched: impl Fn(&Name) -> bool) -> Vec<(String, Occurrence)> {
-    let watched = outline.names.iter().filter(|(_, name)| is_watched(name)).map(|(id, _)| id);
-    let found = outline
-        .search(watched, &Serial)
-        .into_iter()
-        .flatten()
-        .filter(|found| found.role != Role::Parenthesized);
-    let named = found
-        .filter_map(|found| Some((&outline.names[found.name?], found)))
-        .filter(|(name, _)| is_watched(name));
-    named
-        .map(|(name, found)| {
-            (name.spelling.escape_ascii().to_string(), Occurrence { name: None, ..found })
-        })
-        .collect()
+/// All that `module` says, in words that do not depend on its ids.
+fn answers(module: &Module, spellings: &[Vec<u8>]) -> Vec<String> {
+    let spell = |id: NameId| module[id].spelling.escape_ascii().to_string();
+    let mut answers =
+        vec![format!("{:?}", (module.locations(), module.functions().collect::<Vec<_>>()))];
+    answers.extend(
+        module
+            .statements()
+            .iter()
+            .map(|found| format!("{:?}", (module.span(found.text), &found.form))),
+    );
+    answers.extend(spellings.iter().map(|name| {
+        format!(
+            "{:?}",
+            (name.escape_ascii().to_string(), module.declares(name), module.range_len(name))
+        )
+    }));
+    answers.extend(module.names().map(|(id, name)| {
+        format!(
+            "{:?}",
+            (
+                spell(id),
+                name.symbol,
+                name.locals,
+                name.range,
+                name.is_legal,
+                module.hidden_by(id).collect::<Vec<_>>()
+            )
+        )
+    }));
+    // Each of these questions can take another way through the lexer.
+    let all: Vec<NameId> = module.names().map(|(id, _)| id).collect();
+    let illegal: Vec<NameId> = all.iter().copied().filter(|&id| !module[id].is_legal).collect();
+    for wanted in [&[], &illegal[..], &all[all.len().saturating_sub(2)..], &all] {
+        let uses = module.uses_of(wanted);
+        answers.extend(uses.iter().map(|found| {
+            format!(
+                "{:?}",
+                (found.span, found.role, found.name.map(spell), found.local, wanted.len())
+            )
+        }));
+    }
+    answers
 }
 
-/// The repaired text, unless it is refused. Panics if the reading or the chunks make any
-/// difference, or if a line end is lost.
+/// The repaired text, unless it is refused. Panics if a shortcut or a cut makes any difference, or
+/// if a line end is lost.
 pub fn check_repair(text: &[u8], options: &Options) -> Option<Vec<u8>> {
-    type Outcome = Result<Vec<u8>, Vec<Refusal>>;
-    fn summary(plan: Plan<'_>) -> (Vec<Finding<'_>>, Vec<Warning>, Outcome) {
-        (plan.findings, plan.warnings, plan.outcome.map(|patch| patch.apply().into_owned()))
+    let plan = |strategy: Strategy| {
+        let Plan { findings, warnings, outcome, .. } = strategy.run(|| Plan::new(text, options));
+        (findings, warnings, outcome.map(|patch| patch.apply().into_owned()))
+    };
+    let shown = text.trim_ascii_end().escape_ascii();
+    let (findings, warnings, outcome) = plan(REFERENCE);
+    for strategy in OTHERS {
+        let other = plan(strategy);
+        assert_eq!((&other.0, &other.1), (&findings, &warnings), "{strategy:?} of {shown}");
+        assert!(other.2 == outcome, "{strategy:?} of {shown}");
     }
-    let full = summary(Plan::with_reading(text, options, Reading::Full, &Serial));
-    for (reading, chunk_len) in
-        [(Reading::Quick, usize::MAX), (Reading::Quick, 7), (Reading::Careful, 211)]
-    {
-        let other = summary(Plan::with_reading(text, options, reading, &Chunks(chunk_len)));
-        let what = format_args!(
-            "{reading:?} in chunks of {chunk_len}, for {}",
-            text.trim_ascii_end().escape_ascii()
-        );
-        assert_eq!((&other.0, &other.1), (&full.0, &full.1), "{what}");
-        assert!(other.2 == full.2, "{what}");
-    }
-    let (findings, _, repaired) = full;
-    let repaired = repaired.ok()?;
+    let repaired = outcome.ok()?;
     let lines = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
-    // Only a quoted name can have a line end in it.
-    let has_broken_name = findings.iter().any(|finding| text[finding.span.clone()].contains(&b'"'));
-    assert!(
-        has_broken_name || lines(&repaired) == lines(text),
-        "line numbers change in {}",
-        text.escape_ascii()
-    );
-    assert_eq!(
-        findings.is_empty(),
-        repaired == text,
-        "findings and edits disagree for {}",
-        text.escape_ascii()
-    );
+    assert_eq!(lines(&repaired), lines(text), "line numbers change in {shown}");
+    assert_eq!(findings.is_empty(), repaired == text, "findings and edits disagree for {shown}");
     Some(repaired)
 }
 
@@ -108,7 +105,8 @@ pub fn check_any_repair(text: &[u8]) {
     let mut options = Options::default().scheme(Scheme::ALL[text.len() % Scheme::ALL.len()]);
     if text.len().is_multiple_of(3) {
         options = Rule::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .fold(options, Options::enable)
             .rename("k", "chosen")
             .expect("it is legal");

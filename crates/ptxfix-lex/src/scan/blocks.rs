@@ -1,3 +1,6 @@
+/// How deep braces may nest. Compilers reach three levels.
+pub const MAX_DEPTH: usize = 10_000;
+
 /// The scopes that are open, and the declarations made in them.
 #[derive(Default)]
 pub(super) struct Blocks {

@@ -1,75 +1,127 @@
 //! The one rename map: which declarations get a new name, and which name.
 
-use ptxfix_lex::{InnerSet, Name, NameId, Outline, Workers, fetch_ahead};
+use ptxfix_lex::{Locals, Module, Name, NameId, Span, parallel};
 
-use super::allocator::{Allocator, Candidate, NewName, Taken};
-use crate::fault::{Check, Sharing, Target};
-use crate::{Options, Reason, Rule, rules};
+use super::Named;
+use crate::diagnostic::{Printable, Refusal, RefusalKind};
+use crate::naming::{Allocator, Candidate, Existing, NewName};
+use crate::options::Options;
+use crate::proposal::{Check, Renaming, Sharing, Target};
 
-/// The new name of one module symbol, or of the inner declarations of one spelling.
+/// The new name of one module symbol, or of the local declarations of one spelling.
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub name: NameId,
-    pub rule: Option<Rule>,
-    /// The inner kinds that are renamed. If there are none, it is the symbol.
-    pub kinds: InnerSet,
+    /// The index in [`Renames::causes`] of the first that asked for it.
+    pub cause: u8,
+    /// The local kinds that are renamed. If there are none, it is the symbol.
+    pub locals: Locals,
     sharing: Sharing,
+    is_chosen: bool,
     pub new: NewName,
-    /// Why it cannot have that name.
-    pub obstacle: Option<Box<Reason>>,
 }
 
+/// The indexes of one name's entries.
 #[derive(Clone, Copy, Default)]
 struct Slots {
     symbol: Option<u32>,
-    inner: Option<u32>,
+    local: Option<u32>,
 }
 
-#[derive(Default)]
 pub(super) struct Renames {
+    /// In order of declaration.
     pub entries: Vec<Entry>,
-    /// By name, the indexes of its entries. It is no longer than the last renamed name needs.
+    /// Who asks for renames, and what they say is wrong with a name.
+    pub causes: Vec<Named<&'static str>>,
+    /// For entries that cannot have the name that they need. The spans are yet to be set.
+    pub refusals: Vec<(u32, Refusal)>,
+    /// By name. It is no longer than the last renamed name needs.
     slots: Vec<Slots>,
 }
 
 impl Renames {
-    /// What the rules and the user want renamed, in order of declaration, as yet without new names.
-    pub(super) fn requested(outline: &Outline, options: &Options) -> Renames {
-        let checks: Vec<(Rule, &dyn Check)> =
-            options.rules.iter().map(|&rule| (rule, rules::check(rule))).collect();
-        let mut renames = Renames::default();
-        for (id, _) in outline.names.iter() {
-            let [symbol, inner] = requests(outline, options, &checks, id);
-            if symbol.is_some() || inner.is_some() {
-                let slots = Slots {
-                    symbol: symbol.map(|entry| renames.add(entry)),
-                    inner: inner.map(|entry| renames.add(entry)),
-                };
-                renames.slots.resize(id.index(), Slots::default());
-                renames.slots.push(slots);
-            }
+    /// What the rules and the user want renamed, as yet without new names.
+    pub(super) fn requested(
+        module: &Module,
+        options: &Options,
+        checks: &[Named<&dyn Check>],
+    ) -> Renames {
+        let mut causes: Vec<_> =
+            checks.iter().map(|(name, check)| (*name, check.fault_of_name())).collect();
+        let by_user = causes.len() as u8;
+        causes.push(("rename", "is to be renamed"));
+        let chosen = options
+            .renames()
+            .filter(|(old, new)| *old != new.as_bytes())
+            .filter_map(|(old, _)| module.find(old));
+        let chosen = chosen.map(|name| Renaming {
+            name,
+            symbol: true,
+            locals: Locals::empty(),
+            sharing: Sharing::Same,
+        });
+
+        let by_rules = checks.iter().zip(0..).flat_map(|((_, check), cause)| {
+            check.renamings(module).into_iter().map(move |wish| (cause, wish))
+        });
+        let mut wishes: Vec<(u8, Renaming)> =
+            by_rules.chain(chosen.map(|wish| (by_user, wish))).collect();
+        wishes.sort_by_key(|(_, wish)| wish.name);
+        let mut renames = Renames {
+            entries: Vec::with_capacity(wishes.len()),
+            causes,
+            refusals: Vec::new(),
+            slots: Vec::new(),
+        };
+        for wishes in wishes.chunk_by(|(_, one), (_, other)| one.name == other.name) {
+            let has_symbol = module[wishes[0].1.name].symbol.is_some();
+            let is_chosen = has_symbol && wishes.iter().any(|&(cause, _)| cause == by_user);
+            renames.add(wishes, has_symbol, is_chosen);
         }
         renames
     }
 
-    fn add(&mut self, entry: Entry) -> u32 {
-        self.entries.push(entry);
-        self.entries.len() as u32 - 1
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = NameId> {
-        self.entries.iter().map(|entry| entry.name)
+    /// Joins all the `wishes` for one name into an entry for its symbol and one for its locals.
+    fn add(&mut self, wishes: &[(u8, Renaming)], has_symbol: bool, is_chosen: bool) {
+        let entry = |&(cause, Renaming { name, locals, sharing, .. }): &(u8, Renaming)| Entry {
+            name,
+            cause,
+            locals,
+            sharing,
+            is_chosen,
+            new: 0,
+        };
+        let symbol = wishes
+            .iter()
+            .find(|(_, wish)| wish.symbol && has_symbol)
+            .map(|wish| Entry { locals: Locals::empty(), ..entry(wish) });
+        // If the user moves the symbol away, there is nothing left to keep apart from.
+        let locals = wishes.iter().filter(|(_, wish)| {
+            !(wish.locals.is_empty() || is_chosen && wish.sharing == Sharing::Apart)
+        });
+        let local = locals.map(entry).reduce(|first, later| Entry {
+            locals: first.locals | later.locals,
+            sharing: first.sharing.max(later.sharing),
+            ..first
+        });
+        let [symbol, local] = [symbol, local].map(|entry| {
+            self.entries.push(entry?);
+            Some(self.entries.len() as u32 - 1)
+        });
+        self.slots.resize(wishes[0].1.name.index(), Slots::default());
+        self.slots.push(Slots { symbol, local });
     }
 
     /// The index of the entry that renames `target`.
     pub(super) fn index_of(&self, target: Target) -> Option<u32> {
         match target {
             Target::Symbol(name) => self.slots.get(name.index())?.symbol,
-            Target::Inner(name, kinds) => {
-                let index = self.slots.get(name.index())?.inner?;
-                (!self.entries[index as usize].kinds.intersection(kinds).is_empty())
-                    .then_some(index)
-            }
-            Target::Nothing => None,
+            Target::Local(name, locals) => self
+                .slots
+                .get(name.index())?
+                .local
+                .filter(|&index| !self.entries[index as usize].locals.is_disjoint(locals)),
+            Target::Declared(_) | Target::Nothing => None,
         }
     }
 
@@ -78,51 +130,52 @@ impl Renames {
     }
 
     /// Places the names that may not be numbered, and then the rest in order of declaration.
-    pub(super) fn allocate<'p>(
+    pub(super) fn allocate<'e>(
         &mut self,
-        outline: &Outline,
+        module: &Module,
         options: &Options,
-        taken: &'p Taken<'p>,
-        workers: &impl Workers,
-    ) -> Allocator<'p> {
-        let wish = |entry: &Entry| {
-            let name = &outline.names[entry.name];
-            match chosen_name(outline, options, entry.name).filter(|_| entry.kinds.is_empty()) {
-                Some(chosen) => (true, taken.candidate(chosen.to_owned())),
-                None => {
-                    let is_fixed = entry.kinds.is_empty()
-                        && name.symbol.is_some_and(|symbol| symbol.is_linkable());
-                    (is_fixed, taken.first_choice(&name.spelling))
-                }
-            }
+        existing: &'e dyn Existing,
+    ) -> Allocator<'e> {
+        let mut allocator = Allocator::new(existing, options.scheme, self.entries.len());
+        let candidate = |entry: &Entry| {
+            let (name, is_symbol) = (&module[entry.name], entry.locals.is_empty());
+            let chosen = (entry.is_chosen && is_symbol)
+                .then(|| options.chosen_name(&name.spelling))
+                .flatten();
+            let is_fixed = chosen.is_some()
+                || is_symbol && name.symbol.is_some_and(|symbol| symbol.is_linkable());
+            (
+                is_fixed,
+                chosen.map_or_else(
+                    || allocator.first_choice(&name.spelling),
+                    |new| allocator.candidate(new),
+                ),
+            )
         };
-        let wishes = workers.map_shares(outline.text.len(), self.entries.len(), |share| {
-            fetch_ahead(self.entries[share].iter(), |entry| &outline.names[entry.name].spelling)
-                .map(wish)
-                .collect::<Vec<(bool, Candidate)>>()
+        let candidates = parallel::map_shares(self.entries.len(), |share| {
+            self.entries[share].iter().map(candidate).collect::<Vec<_>>()
         });
-        let mut allocator = Allocator::new(taken, self.entries.len());
-        let mut free: Vec<(usize, Candidate)> = Vec::with_capacity(self.entries.len());
-        for (index, (is_fixed, candidate)) in wishes.into_iter().flatten().enumerate() {
+
+        let mut free: Vec<(usize, Candidate)> = Vec::new();
+        for (index, (is_fixed, candidate)) in candidates.into_iter().flatten().enumerate() {
             if is_fixed {
-                let entry = &mut self.entries[index];
-                (entry.new, entry.obstacle) =
-                    place_exactly(&outline.names[entry.name], candidate, taken, &mut allocator);
+                let (new, refusal) =
+                    place_exactly(&module[self.entries[index].name], candidate, &mut allocator);
+                self.entries[index].new = new;
+                self.refusals.extend(refusal.map(|refusal| (index as u32, refusal)));
             } else {
                 free.push((index, candidate));
             }
         }
         for (index, candidate) in free {
-            let Entry { name: id, kinds, sharing, .. } = self.entries[index];
-            let name = &outline.names[id];
-            let follows_symbol = !kinds.is_empty()
-                && sharing == Sharing::Same
-                && chosen_name(outline, options, id).is_none();
+            let Entry { name: id, locals, sharing, is_chosen, .. } = self.entries[index];
+            let name = &module[id];
+            let follows_symbol = !locals.is_empty() && sharing == Sharing::Same && !is_chosen;
             self.entries[index].new =
                 match self.new_name(Target::Symbol(id)).filter(|_| follows_symbol) {
                     Some(shared) => shared,
                     None if sharing == Sharing::Same && only_loses_quotes(name, &candidate) => {
-                        allocator.given.add(candidate.name)
+                        allocator.list(candidate.name)
                     }
                     None => allocator.claim_or_number(&name.spelling, candidate, name.range),
                 };
@@ -131,69 +184,37 @@ impl Renames {
     }
 }
 
-/// The entries for the module symbol and for the inner declarations of one name.
-fn requests(
-    outline: &Outline,
-    options: &Options,
-    checks: &[(Rule, &dyn Check)],
-    id: NameId,
-) -> [Option<Entry>; 2] {
-    let name = &outline.names[id];
-    let is_chosen = chosen_name(outline, options, id).is_some();
-    let entry =
-        |rule, kinds, sharing| Entry { name: id, rule, kinds, sharing, new: 0, obstacle: None };
-    let (mut symbol, mut inner): (Option<Entry>, Option<Entry>) = (None, None);
-    for &(rule, check) in checks {
-        let Some(wanted) = check.in_name(name, &outline.names) else { continue };
-        if wanted.symbol && name.symbol.is_some() {
-            symbol.get_or_insert(entry(Some(rule), InnerSet::EMPTY, Sharing::Same));
-        }
-        // If the user moves the symbol away, there is nothing left to keep apart from.
-        if !(wanted.inner.is_empty() || is_chosen && wanted.sharing == Sharing::Apart) {
-            let inner = inner.get_or_insert(entry(Some(rule), wanted.inner, wanted.sharing));
-            (inner.kinds, inner.sharing) =
-                (inner.kinds | wanted.inner, inner.sharing.max(wanted.sharing));
-        }
-    }
-    [symbol.or(is_chosen.then(|| entry(None, InnerSet::EMPTY, Sharing::Same))), inner]
-}
-
 /// Gives `name` this candidate or none: other modules, or the user, count on it.
 fn place_exactly(
     name: &Name,
     candidate: Candidate,
-    taken: &Taken,
     allocator: &mut Allocator,
-) -> (NewName, Option<Box<Reason>>) {
-    let old = &*name.spelling;
+) -> (NewName, Option<Refusal>) {
     if only_loses_quotes(name, &candidate) {
-        return (allocator.given.add(candidate.name), None);
+        return (allocator.list(candidate.name), None);
     }
+    let old = Printable(&name.spelling);
+    // Another module may declare the members one by one, and they have to get the same names there.
     let is_unlinkable = name.range.is_some()
         && (candidate.name.ends_with(|last: char| last.is_ascii_digit())
-            || *taken.first_choice(&[old, b"0"].concat()).name != format!("{}0", candidate.name));
+            || *allocator.first_choice(&[old.0, b"0"].concat()).name
+                != format!("{}0", candidate.name));
     if is_unlinkable {
+        let message = format!("the members of the range `{old}<N>` would no longer link");
+        let help = "declare them one by one, or rename the range in the source";
         return (
-            allocator.given.add(candidate.name),
-            Some(Box::new(Reason::UnlinkableRange(old.to_vec()))),
+            allocator.list(candidate.name),
+            Some(Refusal::new(RefusalKind::NameTaken, Span::default(), message, help)),
         );
     }
     match allocator.claim(candidate, name.range) {
         Ok(new) => (new, None),
-        Err(new) => (
-            allocator.given.add(new.clone()),
-            Some(Box::new(Reason::Taken { old: old.to_vec(), new: new.to_string() })),
-        ),
+        Err(new) => {
+            (allocator.list(new.clone()), Some(Refusal::taken(Span::default(), old.0, &new)))
+        }
     }
 }
 
 fn only_loses_quotes(name: &Name, candidate: &Candidate) -> bool {
     name.punctuation > 0 && *candidate.name.as_bytes() == *name.spelling
-}
-
-/// The name that the user gave to the symbol of this spelling, if it is another.
-fn chosen_name<'o>(outline: &Outline, options: &'o Options, id: NameId) -> Option<&'o str> {
-    let name = &outline.names[id];
-    name.symbol.filter(|_| name.range.is_none())?;
-    options.chosen_name(&name.spelling).filter(|new| *new.as_bytes() != *name.spelling)
 }

@@ -2,10 +2,11 @@
 
 use bstr::ByteSlice;
 use foldhash::HashSet;
+use ptxfix_lex::Module;
 use ptxfix_lex::spelling::is_name_byte;
-use ptxfix_lex::{Directive, Outline};
+use ptxfix_lex::syntax::{Form, Statement};
 
-use crate::fault::{Check, Fault};
+use crate::proposal::{Check, Proposal};
 
 /// LLVM pads the table with `.b8` and a count, and no space between. A module with no function
 /// has this row but no label.
@@ -14,33 +15,30 @@ const PADDING: &str = ".b84,255";
 pub(super) struct DebugAranges;
 
 impl Check for DebugAranges {
-    fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
-        let mut faults = Vec::new();
+    fn in_module(&self, module: &Module) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
         let mut labels: HashSet<&[u8]> = HashSet::default();
-        for directive in &outline.directives {
-            if let Directive::ModuleLabel { span, name } = *directive {
-                labels.insert(outline.text_at(name));
-                faults.push(Fault::Blank {
-                    span,
-                    problem: "a label stands outside any function or section",
-                });
+        for Statement { text, form } in module.statements() {
+            if let Form::Label(name) = form {
+                labels.insert(name);
+                proposals.push(Proposal::Remove(
+                    module.span(text),
+                    "a label stands outside any function or section",
+                ));
             }
         }
-        for directive in &outline.directives {
-            if let Directive::Section { span, name, .. } = *directive
-                && outline.text_at(name) == b".debug_aranges"
+        for Statement { text, form } in module.statements() {
+            let uses_label =
+                || text.split(|&byte| !is_name_byte(byte)).any(|word| labels.contains(word));
+            if matches!(form, Form::Section { name: b".debug_aranges", .. })
+                && (uses_label() || text.contains_str(PADDING))
             {
-                let section = outline.text_at(span);
-                let uses_label =
-                    section.split(|&byte| !is_name_byte(byte)).any(|word| labels.contains(word));
-                if uses_label || section.contains_str(PADDING) {
-                    faults.push(Fault::Blank {
-                        span,
-                        problem: "this `.debug_aranges` is in a form that ptxas cannot read",
-                    });
-                }
+                proposals.push(Proposal::Remove(
+                    module.span(text),
+                    "this `.debug_aranges` is in a form that ptxas cannot read",
+                ));
             }
         }
-        faults
+        proposals
     }
 }

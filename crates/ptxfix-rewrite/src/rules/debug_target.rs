@@ -1,19 +1,16 @@
 //! `.target ..., debug`, with which ptxas will not optimize.
 
-use ptxfix_lex::{Directive, Outline};
+use ptxfix_lex::Module;
 
-use crate::fault::{Check, Fault};
+use crate::proposal::{Check, Proposal};
+use crate::ptx::header;
 
 pub(super) struct DebugTarget;
 
 impl Check for DebugTarget {
-    fn in_outline(&self, outline: &Outline) -> Vec<Fault> {
-        let fault = |directive: &Directive| match *directive {
-            Directive::DebugTarget(span) => {
-                Some(Fault::Blank { span, problem: "the `debug` target forbids `ptxas -O`" })
-            }
-            _ => None,
-        };
-        outline.directives.iter().filter_map(fault).collect()
+    fn in_module(&self, module: &Module) -> Vec<Proposal> {
+        header::debug_targets(module)
+            .map(|span| Proposal::Remove(span, "the `debug` target forbids `ptxas -O`"))
+            .collect()
     }
 }

@@ -1,21 +1,27 @@
 //! A name that ptxas keeps for itself: `WARP_SZ`, `function_name`, `A7`, `%tid`.
 
-use ptxfix_lex::{Name, Names};
+use ptxfix_lex::{Local, Module, Name, NameId};
 
-use crate::builtins::Builtin;
-use crate::fault::{Check, Renaming, Sharing};
-use crate::made_up::LABELS;
+use crate::proposal::{Check, Renaming, Sharing};
+use crate::ptx::reserved::Builtin;
 
 pub(super) struct ReservedName;
 
 impl Check for ReservedName {
-    fn in_name(&self, name: &Name, _names: &Names) -> Option<Renaming> {
-        // Anything but a keyword can be hidden by a register, a parameter or a variable.
-        let inner = match name.range {
-            _ if Builtin::named(name)?.is_keyword() => name.inner,
-            Some(_) => return None,
-            None => name.inner.intersection(LABELS),
+    fn renamings(&self, module: &Module) -> Vec<Renaming> {
+        let renaming = |(id, name): (NameId, &Name)| {
+            // Anything but a keyword can be hidden by a register, a parameter or a variable.
+            let locals = match name.range {
+                _ if Builtin::named(name)?.is_keyword() => name.locals,
+                Some(_) => return None,
+                None => name.locals & Local::LABELS,
+            };
+            Some(Renaming { name: id, symbol: true, locals, sharing: Sharing::Same })
         };
-        Some(Renaming { symbol: true, inner, sharing: Sharing::Same })
+        module.names().filter_map(renaming).collect()
+    }
+
+    fn fault_of_name(&self) -> &'static str {
+        "has a name that ptxas reserves"
     }
 }

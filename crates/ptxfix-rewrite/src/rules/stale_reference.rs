@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
-use ptxfix_lex::{NameId, Names, Outline, Span, is_routine, spelling};
+use ptxfix_lex::{Module, NameId, Span, Uses, spelling};
 
-use crate::Concern;
-use crate::builtins::is_sound;
-use crate::fault::{Check, Fault, Target, Uses};
-use crate::scheme::llvm_spelling;
-use crate::sections::Sections;
+use crate::diagnostic::Printable;
+use crate::naming::llvm_spelling;
+use crate::proposal::{Check, Proposal, Removed, Target};
+use crate::ptx::reserved::is_allowed;
+use crate::ptx::sections::Sections;
 
 /// LLVM's counter for clashing names stays far below this many digits.
 const MAX_COUNTER_DIGITS: usize = 9;
@@ -21,28 +21,27 @@ const MAX_COUNTER_DIGITS: usize = 9;
 pub(super) struct StaleReference;
 
 impl Check for StaleReference {
-    fn in_uses(&self, outline: &Outline, uses: &Uses) -> Vec<Fault> {
-        let references = undeclared_references(outline, uses);
+    fn in_uses(&self, module: &Module, uses: &Uses, _removed: &Removed) -> Vec<Proposal> {
+        let references = undeclared_references(module, uses);
         if references.is_empty() {
             return Vec::new();
         }
-        let names = &outline.names;
         let cleaned: Vec<String> = references.keys().map(|old| llvm_spelling(old)).collect();
-        let fitting = fitting_declarations(names, &cleaned);
+        let fitting = fitting_declarations(module, &cleaned);
         let named: HashSet<NameId> = uses
             .iter()
             .filter(|found| found.role.is_debug_data())
             .filter_map(|found| found.name)
             .collect();
 
-        let mut faults = Vec::new();
+        let mut proposals = Vec::new();
         for ((old, spans), cleaned) in references.into_iter().zip(&cleaned) {
             let Fitting { declarations, references } = &fitting[cleaned.as_bytes()];
-            if declarations.is_empty() && is_sound(&old) {
+            if is_allowed(&old) && (declarations.is_empty() || module.declares(&old)) {
                 continue;
             }
             let is_claimed = |id: &NameId| {
-                let spelling = &*names[*id].spelling;
+                let spelling = &*module[*id].spelling;
                 named.contains(id)
                     || spelling != cleaned.as_bytes() && fitting.contains_key(spelling)
             };
@@ -53,36 +52,44 @@ impl Check for StaleReference {
             // clang numbers its literals itself, so there a later `_$_str1` is no sign of a clash.
             let is_literal = matches!(spelling::split_digits(&old).0, b".str" | b".str.");
             if is_literal
-                && fits.first().is_some_and(|&&id| *names[id].spelling == *cleaned.as_bytes())
+                && fits.first().is_some_and(|&&id| *module[id].spelling == *cleaned.as_bytes())
             {
                 fits.truncate(1);
             }
             let target = match fits[..] {
-                [&id] if *references == 1 && names[id].symbol.is_some() => Target::Symbol(id),
-                [&id] if *references == 1 => Target::Inner(id, names[id].inner),
+                [&id] if *references == 1 && module[id].symbol.is_some() => Target::Symbol(id),
+                [&id] if *references == 1 => Target::Local(id, module[id].locals),
                 _ => {
-                    faults.push(Fault::Warn(
-                        spans[0],
-                        Concern::UnboundReference { name: old.clone(), fits: declarations.len() },
-                    ));
+                    proposals.push(Proposal::Warn(spans[0], unbound(&old, declarations.len())));
                     Target::Nothing
                 }
             };
-            faults.push(Fault::Rebind { old, uses: spans, target });
+            proposals.push(Proposal::Rebind { old, uses: spans, target });
         }
-        faults
+        proposals
+    }
+
+    fn fault_of_name(&self) -> &'static str {
+        "is not spelled as any declaration is"
     }
 }
 
-/// The references that name neither a declaration nor a section, with their places.
-fn undeclared_references(outline: &Outline, uses: &Uses) -> BTreeMap<Vec<u8>, Vec<Span>> {
-    let sections = Sections::of(outline);
+fn unbound(reference: &[u8], fits: usize) -> String {
+    let fits = if fits == 0 { "no declaration" } else { "more than one declaration" };
+    format!(
+        "`{}` in debug data fits {fits}; it gets a name of its own, and debuggers will not find that variable",
+        Printable(reference)
+    )
+}
+
+/// The references that name no symbol, variable, label or section, with their places.
+fn undeclared_references(module: &Module, uses: &Uses) -> BTreeMap<Vec<u8>, Vec<Span>> {
+    let sections = Sections::of(module);
     let mut references: BTreeMap<Vec<u8>, Vec<Span>> = BTreeMap::new();
     for found in uses.iter().filter(|found| found.role.is_debug_data() && found.name.is_none()) {
-        let name = spelling::unquote(outline.text_at(found.span));
-        let is_label = is_routine(&name) && spelling::is_legal(&name);
+        let name = spelling::unquote(module.text_at(found.span));
         let is_constant = spelling::reads_as_number(&name) || *name == *b"WARP_SZ";
-        if !(is_label || is_constant || sections.contains(&name) || name.starts_with(b".debug_")) {
+        if !(is_constant || sections.contains(&name) || name.starts_with(b".debug_")) {
             references.entry(name.into_owned()).or_default().push(found.span);
         }
     }
@@ -97,13 +104,13 @@ struct Fitting {
 }
 
 /// For each of the `cleaned` spellings, the declarations that it could stand for.
-fn fitting_declarations<'c>(names: &Names, cleaned: &'c [String]) -> HashMap<&'c [u8], Fitting> {
+fn fitting_declarations<'c>(module: &Module, cleaned: &'c [String]) -> HashMap<&'c [u8], Fitting> {
     let mut fitting: HashMap<&[u8], Fitting> = HashMap::default();
     for cleaned in cleaned {
         fitting.entry(cleaned.as_bytes()).or_default().references += 1;
     }
     for (id, name) in
-        names.iter().filter(|(_, name)| name.may_be_variable() && name.range.is_none())
+        module.names().filter(|(_, name)| name.is_symbol_or_variable() && name.range.is_none())
     {
         let mut add =
             |cleaned: &[u8]| fitting.get_mut(cleaned).map(|fitting| fitting.declarations.push(id));
@@ -120,7 +127,7 @@ fn fitting_declarations<'c>(names: &Names, cleaned: &'c [String]) -> HashMap<&'c
                 let (base, number) = name.spelling.split_at(name.spelling.len() - len);
                 if number[0] != b'0'
                     && is_cleaned
-                    && names.find(base).is_some_and(|id| names[id].may_be_variable())
+                    && module.find(base).is_some_and(|id| module[id].is_symbol_or_variable())
                 {
                     add(base);
                 }

@@ -1,84 +1,79 @@
-//! `[_param_0]` inside `__unnamed_1`. Up to version 16, llc forgets the name that it made up.
+//! `[_param_0]` inside `__unnamed_1`. Up to version 16, llc forgets the name that it generated.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use ptxfix_lex::spelling::split_digits;
-use ptxfix_lex::{Name, NameId, Names, Outline, Role, Span};
+use ptxfix_lex::syntax::{Form, Statement};
+use ptxfix_lex::{Local, Module, Role, Span, Word, parallel};
 
-use crate::Reason;
-use crate::fault::{Check, Fault, Target, Uses};
-use crate::made_up::{PARAMETERS, split_parameter};
+use crate::diagnostic::Refusal;
+use crate::proposal::{Check, Proposal, Target};
+use crate::ptx::generated::split_parameter;
 
 pub(super) struct UnnamedParameter;
 
 impl Check for UnnamedParameter {
-    fn watched(&self, outline: &Outline) -> Vec<NameId> {
-        let mut watched = Vec::new();
-        for (id, name) in outline.names.iter() {
-            if let Some(short) = short_name(name, &outline.names) {
-                watched.push(id);
-                watched.extend(outline.names.find(short));
-            } else if name.is_function() && is_unnamed(&name.spelling) {
-                // Watching it makes sure that its parameters are read.
-                watched.push(id);
-            }
-        }
-        watched
+    fn selects(&self, statement: &Statement) -> bool {
+        matches!(&statement.form, Form::Function(function) if function.has_body && is_unnamed(function.name))
     }
 
-    fn in_uses(&self, outline: &Outline, uses: &Uses) -> Vec<Fault> {
-        // By its short name, the latest parameter and where it is visible.
-        let mut latest: HashMap<&[u8], (NameId, Span)> = HashMap::default();
-        let mut rebound: BTreeMap<NameId, Vec<Span>> = BTreeMap::new();
-        let mut faults = Vec::new();
-        for found in uses.iter() {
-            if let (Role::Declared, Some(id), Some(_)) = (found.role, found.name, found.inner) {
-                if let Some(short) = short_name(&outline.names[id], &outline.names) {
-                    latest.insert(short, (id, outline.scope_of(found.span)));
-                }
-            } else if !latest.is_empty() && found.inner.is_none() {
-                let word = outline.text_at(found.span);
-                let Some(&(id, _)) =
-                    latest.get(word).filter(|(_, scope)| scope.contains(found.span))
-                else {
-                    continue;
-                };
-                match (found.role, found.name) {
-                    (Role::ParamAddress, _) | (_, None) => {
-                        rebound.entry(id).or_default().push(found.span)
-                    }
-                    (Role::Moved(_), Some(_)) => {
-                        let meanings = "the parameter or the module symbol";
-                        faults.push(Fault::Refuse(
-                            found.span,
-                            Reason::Ambiguous { name: word.to_vec(), meanings },
-                        ));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        faults.extend(rebound.into_iter().map(|(id, uses)| Fault::Rebind {
-            old: outline.text_at(uses[0]).to_vec(),
-            uses,
-            target: Target::Inner(id, PARAMETERS),
-        }));
-        faults
+    fn in_module(&self, module: &Module) -> Vec<Proposal> {
+        let headers = module.statements().iter().filter(|statement| self.selects(statement));
+        let functions =
+            headers.filter_map(|header| module.function_around(module.span(header.text)));
+        parallel::map(functions, |function| in_function(module, function))
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn fault_of_name(&self) -> &'static str {
+        "is not spelled as any declaration is"
     }
 }
 
-/// The `_param_0` of a parameter `__unnamed_1_param_0`.
-fn short_name<'n>(name: &'n Name, names: &Names) -> Option<&'n [u8]> {
-    if !name.is_legal || name.inner.intersection(PARAMETERS).is_empty() {
-        return None;
+fn in_function(module: &Module, function: Span) -> Vec<Proposal> {
+    let words = module.words_in(function);
+    let by_short_name: HashMap<&[u8], Span> =
+        words.iter().filter_map(|word| Some((short_name(module, word)?, word.span))).collect();
+    let mut proposals = Vec::new();
+    let mut rebound: BTreeMap<Span, Vec<Span>> = BTreeMap::new();
+    for word in words.iter().filter(|word| word.declaration.is_none()) {
+        let spelling = module.text_at(word.span);
+        let Some(&parameter) = by_short_name.get(spelling) else { continue };
+        let is_symbol = module.find(spelling).is_some_and(|id| module[id].symbol.is_some());
+        match (word.role, is_symbol) {
+            (Role::ParamAddress, _) | (_, false) => {
+                rebound.entry(parameter).or_default().push(word.span)
+            }
+            (Role::Moved(_), true) => {
+                proposals.push(Proposal::Refuse(Refusal::ambiguous(
+                    word.span,
+                    spelling,
+                    "the parameter or the module symbol",
+                )));
+            }
+            _ => {}
+        }
     }
-    let (function, short) = split_parameter(&name.spelling)?;
-    (is_unnamed(function) && names.find(function).is_some_and(|id| names[id].is_function()))
-        .then_some(short)
+    proposals.extend(rebound.into_iter().map(|(parameter, uses)| {
+        let listed = module.find(module.text_at(parameter));
+        let target =
+            listed.map_or(Target::Declared(parameter), |id| Target::Local(id, Local::PARAMETERS));
+        Proposal::Rebind { old: module.text_at(uses[0]).to_vec(), uses, target }
+    }));
+    proposals
+}
+
+/// The `_param_0`, if `word` declares a parameter `__unnamed_1_param_0`.
+fn short_name<'a>(module: &Module<'a>, word: &Word) -> Option<&'a [u8]> {
+    let local = word.declaration.filter(|_| word.role == Role::Declared)?.local?;
+    let (function, short) = split_parameter(module.text_at(word.span))?;
+    (Local::PARAMETERS.contains(local) && is_unnamed(function)).then_some(short)
 }
 
 fn is_unnamed(function: &[u8]) -> bool {
-    function.len() <= "__unnamed_4294967295".len()
+    function.starts_with(b"__unnamed_")
         && matches!(split_digits(function), (b"__unnamed_", [_, ..]))
 }

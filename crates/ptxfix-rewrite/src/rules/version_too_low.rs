@@ -1,41 +1,37 @@
 //! Sections that use what the module's `.version` does not have yet.
 
-use ptxfix_lex::{Directive, Outline, Role, Version};
+use ptxfix_lex::syntax::{Form, Statement, Version};
+use ptxfix_lex::{Module, Role, Uses};
 
-use crate::Concern;
-use crate::fault::{Check, Fault, Uses};
+use crate::proposal::{Check, Proposal, Removed, Repair};
+use crate::ptx::header;
 
-const LABELS: Version = Version { major: 7, minor: 0 };
-const SUBTRACTION: Version = Version { major: 7, minor: 5 };
+const LABELS: Version = Version::new(7, 0);
+const SUBTRACTION: Version = Version::new(7, 5);
 
 pub(super) struct VersionTooLow;
 
 impl Check for VersionTooLow {
-    fn in_uses(&self, outline: &Outline, uses: &Uses) -> Vec<Fault> {
-        let declared = outline.directives.iter().find_map(|directive| match *directive {
-            Directive::Version { span, version } => Some((span, version)),
-            _ => None,
-        });
-        let Some((span, version)) = declared else { return Vec::new() };
-        let has_label = |directive: &Directive| matches!(*directive, Directive::Section { label: Some(label), .. } if !uses.is_blanked(label));
+    fn in_uses(&self, module: &Module, uses: &Uses, removed: &Removed) -> Vec<Proposal> {
+        let Some((span, version)) = header::version(module) else { return Vec::new() };
+        let has_label = |statement: &Statement| matches!(statement.form, Form::Section { first_label: Some(label), .. } if !removed.contains(module.span(label)));
         let (needed, feature) =
             if version < SUBTRACTION && uses.iter().any(|found| found.role == Role::Subtracted) {
                 (SUBTRACTION, "a label difference or a negative number")
-            } else if version < LABELS && outline.directives.iter().any(has_label) {
+            } else if version < LABELS && module.statements().iter().any(has_label) {
                 (LABELS, "a label")
             } else {
                 return Vec::new();
             };
+        let problem = format!("a section has {feature}, which `.version {version}` does not allow");
+        let warning = format!(
+            "`.version` is raised to {needed}, so the module needs a driver that knows PTX {needed}"
+        );
+        let edits = vec![(span, needed.to_string().into_bytes())];
         vec![
-            Fault::Replace {
-                span,
-                problem: format!(
-                    "a section has {feature}, which `.version {version}` does not allow"
-                ),
-                repair: format!("becomes {needed}"),
-                edits: vec![(span, needed.to_string().into_bytes())],
-            },
-            Fault::Warn(span, Concern::RaisedVersion(needed.to_string())),
+            Repair::new(span, problem, format!("becomes {needed}"), edits)
+                .with_warning(warning)
+                .into(),
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use ptxfix_rewrite::{Options, Plan, Reason, Repaired, Rule, Scheme, Serial, repair};
+use ptxfix_rewrite::{Options, Plan, Refusal, Repaired, repair};
 use testkit::inputs::HEADER;
 use testkit::oracle;
 
@@ -65,13 +65,11 @@ fn check_once(case: &str) {
 }
 
 fn parse_options(line: &str) -> Options {
-    let rule = |name| Rule::ALL.into_iter().find(|rule| rule.name() == name).expect("a rule");
-    let scheme = |name| Scheme::ALL.into_iter().find(|it| it.name() == name).expect("a scheme");
     let words: Vec<&str> = line.split_whitespace().collect();
     words.chunks(2).fold(Options::default(), |options, option| match *option {
-        ["--scheme", name] => options.scheme(scheme(name)),
-        ["--enable", name] => options.enable(rule(name)),
-        ["--disable", name] => options.disable(rule(name)),
+        ["--scheme", name] => options.scheme(name.parse().unwrap()),
+        ["--enable", name] => options.enable(name.parse().unwrap()),
+        ["--disable", name] => options.disable(name.parse().unwrap()),
         ["--rename", pair] => {
             let (old, new) = pair.rsplit_once('=').expect("OLD=NEW");
             options.rename(old, new).unwrap()
@@ -98,7 +96,7 @@ fn split(marked: &str) -> (String, String) {
     (before, after)
 }
 
-/// Checks the edits in `marked` under every reading and chunking, and returns the warnings.
+/// Checks the edits in `marked` under every shortcut and cut, and returns the warnings.
 fn warnings_with(options: &Options, marked: &str) -> Vec<String> {
     let (before, after) = split(&module(marked));
     let Repaired { text, warnings, .. } = repair(before.as_bytes(), options).unwrap();
@@ -110,17 +108,17 @@ fn warnings_with(options: &Options, marked: &str) -> Vec<String> {
     if options.renames().next().is_none() {
         assert_eq!(repair(&text, options).unwrap().findings, [], "a second run finds more");
     }
-    warnings.iter().map(|warning| warning.concern.to_string()).collect()
+    warnings.iter().map(|warning| warning.concern.clone()).collect()
 }
 
 /// Checks that the only refusal is at the text between `«` and `»`.
-pub fn refusal_with(options: &Options, marked: &str) -> Reason {
+pub fn refusal_with(options: &Options, marked: &str) -> Refusal {
     let marked = module(marked);
     let text = marked.replace(['«', '»'], "");
     assert_eq!(oracle::check_repair(text.as_bytes(), options), None, "not refused:\n{marked}");
-    let refusals = Plan::new(text.as_bytes(), options, &Serial).outcome.unwrap_err();
+    let refusals = Plan::new(text.as_bytes(), options).outcome.unwrap_err();
     let span = marked.find('«').unwrap()..marked.find('»').unwrap() - '«'.len_utf8();
     let spans: Vec<_> = refusals.iter().map(|refusal| refusal.span.clone()).collect();
     assert_eq!(spans, [span], "refused elsewhere:\n{marked}");
-    refusals[0].reason.clone()
+    refusals[0].clone()
 }

@@ -1,6 +1,6 @@
 //! What a repair says of itself.
 
-use ptxfix_rewrite::{Change, Options, Scheme, repair};
+use ptxfix_rewrite::{Options, Scheme, repair};
 
 use crate::example::module;
 
@@ -12,7 +12,7 @@ fn a_finding_says_what_the_name_is_and_how_often_it_is_used() {
     let options = Options::default().scheme(Scheme::Julia).rename("x", "y").unwrap();
     let repaired = repair(text.as_bytes(), &options).unwrap();
     let findings: Vec<String> =
-        repaired.findings.iter().map(|finding| format!("{}: {finding}", finding.label())).collect();
+        repaired.findings.iter().map(|finding| format!("{}: {finding}", finding.rule)).collect();
     assert_eq!(
         findings,
         [
@@ -29,7 +29,12 @@ fn a_finding_says_what_the_name_is_and_how_often_it_is_used() {
         ]
     );
     assert_eq!(repaired.findings[0].span.start, text.find("a.b;").unwrap());
-    assert!(repaired.findings.iter().all(|finding| matches!(&finding.change, Change::Rename(rename) if *rename.old == text.as_bytes()[finding.span.clone()])));
+    assert!(
+        repaired
+            .findings
+            .iter()
+            .all(|finding| *finding.rename().unwrap().old == text.as_bytes()[finding.span.clone()])
+    );
     assert_eq!(
         repaired.renames().map(|rename| &*rename.new).collect::<Vec<_>>(),
         ["a_b", "_A7", "f_0", "y"]
@@ -44,7 +49,7 @@ fn the_host_can_look_up_kernels_and_device_variables() {
     let findings = repair(text.as_bytes(), &Options::default()).unwrap().findings;
     let symbols = findings.iter().filter_map(|finding| finding.renamed_symbol());
     assert_eq!(
-        symbols.map(|(_, symbol)| symbol.is_host_addressable()).collect::<Vec<_>>(),
+        symbols.map(|rename| rename.is_host_addressable).collect::<Vec<_>>(),
         [true, true, true, false, false]
     );
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use ptxfix_lex::spelling::is_legal;
-use ptxfix_rewrite::{Change, Options, Scheme, repair};
+use ptxfix_rewrite::{Options, Scheme, repair};
 use testkit::oracle;
 
 /// A module as tokens, where `#3` stands for the fourth name.
@@ -36,7 +36,7 @@ impl Generator {
     }
 
     /// Often a name that hides another.
-    fn inner_name(&mut self) -> usize {
+    fn local_name(&mut self) -> usize {
         if self.rng.u8(..3) == 0 { self.variable() } else { self.fresh() }
     }
 
@@ -105,15 +105,15 @@ impl Generator {
             match self.rng.u8(..9) {
                 0 if depth < 4 => self.block(depth + 1),
                 0 | 1 => {
-                    let (name, template) = (
-                        self.inner_name(),
-                        self.pick(&[
-                            ".local .u32 # ;",
-                            ".shared .align 4 .b8 # [ 4 ] ;",
-                            ".reg .b64 # ;",
-                            ".reg .b32 %r < 9 > , # ;",
-                        ]),
-                    );
+                    let template = self.pick(&[
+                        ".local .u32 # ;",
+                        ".shared .align 4 .b8 # [ 4 ] ;",
+                        ".reg .b64 # ;",
+                        ".reg .b32 %r < 9 > , # ;",
+                    ]);
+                    // A register that hides a symbol is a fault of its own.
+                    let name =
+                        if template.starts_with(".reg") { self.fresh() } else { self.local_name() };
                     self.emit(template, &[name]);
                     self.variables.push(name);
                 }
@@ -216,10 +216,7 @@ fn spoiled_modules_come_back_as_their_twins() {
         let renames: HashMap<&[u8], &str> = repaired
             .findings
             .iter()
-            .filter_map(|finding| match &finding.change {
-                Change::Rename(rename) => Some((&rename.old[..], &*rename.new)),
-                _ => None,
-            })
+            .filter_map(|finding| finding.rename().map(|rename| (&rename.old[..], &*rename.new)))
             .collect();
         let new_name = |old: &String| {
             if is_legal(old.as_bytes()) {

@@ -1,19 +1,18 @@
 //! Input that is no module, and modules of absurd shapes.
 
 use ptxfix_lex::MAX_DEPTH;
-use ptxfix_rewrite::{Options, Reason, repair};
+use ptxfix_rewrite::{Options, Refusal, RefusalKind, repair};
 use testkit::inputs::{HEADER, repeat};
 
 use crate::{check, refusal_with};
 
-fn reason(text: impl AsRef<[u8]>) -> Reason {
-    repair(text.as_ref(), &Options::default()).unwrap_err().refusal.reason
+fn refusal(text: impl AsRef<[u8]>) -> Option<Refusal> {
+    repair(text.as_ref(), &Options::default()).err().map(|error| error.refusals[0].clone())
 }
 
 #[test]
 fn what_is_not_ptx_is_named() {
-    let inputs: [(&[u8], &str); 21] = [
-        (b"// a\r.version 7.0\r", "lone CR"),
+    let inputs: [(&[u8], &str); 20] = [
         (b"", "empty"),
         (b" \r\n", "empty"),
         (b"// only a comment", "first token"),
@@ -37,7 +36,8 @@ fn what_is_not_ptx_is_named() {
     ];
     for (text, cause) in inputs {
         assert!(
-            matches!(reason(text), Reason::NotPtx { what, .. } if what.contains(cause)),
+            refusal(text)
+                .is_some_and(|it| it.kind == RefusalKind::NotPtx && it.message.contains(cause)),
             "{}",
             text.escape_ascii()
         );
@@ -48,20 +48,31 @@ fn what_is_not_ptx_is_named() {
 #[test]
 fn a_nul_is_refused_only_with_text_after_it() {
     for marked in [".func f() {}«\0»\0.func g() {}", "// «\0» comment", ".file 1 \"«\0»\""] {
-        assert_eq!(refusal_with(&Options::default(), marked), Reason::InteriorNul);
+        assert_eq!(refusal_with(&Options::default(), marked).kind, RefusalKind::HiddenText);
     }
     check(".global .u32 «a.b→a_$_b»;\0\n\0");
     let far = format!("{HEADER}.func f() {{\n{}\0ret; }}", "ret;\n".repeat(100_000));
-    assert_eq!(repair(far.as_bytes(), &Options::default()).unwrap_err().line, 100_005);
+    assert_eq!(refusal(far).unwrap().position.line, 100_005);
+}
+
+#[test]
+fn lone_carriage_returns_are_refused_where_they_hide_code() {
+    for text in [
+        "// a\r.version 7.0\r",
+        ".version 7.0\r// a\r.entry k() {}\r",
+        ".version 7.0\r.entry k() {\r// a\rret;\r}\n",
+        ".version 7.0\n// a\r.entry k() {}\r\n.entry l() {}\n",
+        ".version 7.0\r# 1 \"a\"\r.entry k() {}\r",
+    ] {
+        assert!(refusal(text).unwrap().message.contains("line ends"), "{text:?}");
+    }
+    check(".version 7.0\r.global .u32 «a.b→a_$_b»;\r/* a\r.func */\r// one\r// two\r");
+    check(".func f() {\n// k.cu:1 int a;\rint b;\nret; }");
 }
 
 #[test]
 fn each_limit_is_exact() {
-    let limit =
-        |body: String| match repair(format!("{HEADER}{body}").as_bytes(), &Options::default()) {
-            Err(error) => Some(error.refusal.reason),
-            Ok(_) => None,
-        };
+    let limit = |body: String| refusal(format!("{HEADER}{body}"));
     type Shape = fn(usize) -> String;
     let shapes: [(usize, Shape); 5] = [
         (MAX_DEPTH, |depth| {
@@ -77,9 +88,7 @@ fn each_limit_is_exact() {
     ];
     for (most, shape) in shapes {
         assert_eq!(limit(shape(most)), None);
-        assert!(
-            matches!(limit(shape(most + 1)), Some(Reason::Limit { limit, .. }) if limit == most)
-        );
+        assert!(limit(shape(most + 1)).unwrap().message.ends_with(&format!("limit of {most}")));
     }
     let (name, new) = (format!("a{}", "-a".repeat(100)), format!("a{}", "$2da".repeat(100)));
     check(&format!(
@@ -112,11 +121,16 @@ fn absurd_shapes_are_repaired() {
         in_body(format!("bra {};", "a+".repeat(LEN / 2))),
         in_body("%r1 ".repeat(LEN / 4)),
         in_body("{}".repeat(LEN / 2)),
-        format!(".global .u32 {} x;", ".b32%a".repeat(LEN / 6)),
+        format!(".global .u32 {} x;", ".b32  ".repeat(LEN / 6)),
         format!(".file 1 \"{}", "\\\"".repeat(LEN / 2)),
         ".pragma \"\\\" ".repeat(LEN / 12),
         format!("/*{}", "}.func /".repeat(LEN / 8)),
         "#".repeat(LEN),
+        ".align 4 ".repeat(LEN / 9),
+        ".func f.func ".repeat(LEN / 13),
+        ".new ( ".repeat(LEN / 7),
+        format!(".new {}", "/**/ ".repeat(LEN / 5)),
+        format!(".func f({}", ".param .b32 .p ".repeat(LEN / 15)),
         in_body(repeat(LEN, |index| format!("L{index}: .branchtargets L<20000>; "))),
     ];
     for shape in shapes {

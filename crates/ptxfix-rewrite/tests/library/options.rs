@@ -16,7 +16,7 @@ fn a_chosen_name_is_sound_and_has_one_owner() {
     for unsound in ["", "a.b", "_", "9", "WARP_SZ", "A7", "%tid"] {
         assert_eq!(
             Options::default().rename("a", unsound).unwrap_err(),
-            OptionError::UnsoundName(unsound.into())
+            OptionError::IllegalName(unsound.into())
         );
     }
     assert!(
@@ -46,22 +46,25 @@ fn each_rule_can_be_switched_off_alone() {
     let text = "\u{FEFF}.version 6.3 .target sm_75, debug .global .u32 a.b, A7, param0, c_$_d, $e; .global .u64 p = ($e); .globl x\n end:
         .func __unnamed_1(.param .b32 __unnamed_1_param_0) { .param .b32 param0; ld.param.b32 %r1, [_param_0]; }
         .file 1 \"a\" \"b\" .section .d { L: .b64 c.d }\0";
-    let all = Rule::ALL.into_iter().fold(Options::default(), Options::enable);
-    for off in Rule::ALL {
+    let all = Rule::ALL.iter().copied().fold(Options::default(), Options::enable);
+    for &off in Rule::ALL {
         let mut found: Vec<Rule> = repair(text.as_bytes(), &all.clone().disable(off))
             .unwrap()
             .findings
             .iter()
-            .filter_map(|finding| finding.rule)
+            .map(|finding| finding.rule.parse().unwrap())
             .collect();
         found.sort();
-        assert_eq!(found, Rule::ALL.into_iter().filter(|&rule| rule != off).collect::<Vec<_>>());
+        assert_eq!(
+            found,
+            Rule::ALL.iter().copied().filter(|&rule| rule != off).collect::<Vec<_>>()
+        );
     }
 }
 
 #[test]
 fn a_stale_reference_is_bound_under_every_scheme() {
-    for scheme in Scheme::ALL {
+    for &scheme in Scheme::ALL {
         let new = new_name(b"a.b", &Options::default().scheme(scheme)).escape_ascii().to_string();
         check(&format!(
             "> options: --scheme {}\n\

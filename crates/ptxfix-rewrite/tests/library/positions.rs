@@ -69,6 +69,13 @@ fn substitute(sample: &str, name: impl Fn(&str) -> String) -> String {
 }
 
 #[test]
+fn a_line_feed_in_a_quoted_name_keeps_its_line() {
+    let text = b".version 7.0 .global .u32 \"a\nb\"; .global .u64 p = \"a\nb\";";
+    let repaired = oracle::check_repair(text, &Options::default()).unwrap();
+    assert_eq!(repaired, b".version 7.0 .global .u32 \na$0ab; .global .u64 p = \na$0ab;");
+}
+
+#[test]
 fn sound_samples_are_borrowed() {
     for path in testkit::testdata("sound", "ptx") {
         let text = std::fs::read(path).unwrap();

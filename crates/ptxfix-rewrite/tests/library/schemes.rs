@@ -61,7 +61,7 @@ fn the_spellings_are_frozen() {
     ];
     for (name, expected) in table {
         assert_eq!(
-            Scheme::ALL.map(|scheme| spell(scheme, name)),
+            Scheme::ALL.iter().map(|&scheme| spell(scheme, name)).collect::<Vec<_>>(),
             expected,
             "for {}",
             name.escape_ascii()
@@ -106,7 +106,7 @@ fn short_names_become_legal_and_never_meet_under_escape() {
             .flat_map(|name| b"_$.-a2".iter().map(move |&byte| [name, &[byte][..]].concat()))
             .collect();
         for name in names.iter().filter(|name| !is_legal(name)) {
-            let schemes = if len <= 4 { &Scheme::ALL[..] } else { &[Scheme::Escape] };
+            let schemes = if len <= 4 { Scheme::ALL } else { &[Scheme::Escape] };
             assert!(
                 schemes.iter().all(|&scheme| is_legal(spell(scheme, name).as_bytes())),
                 "{}",

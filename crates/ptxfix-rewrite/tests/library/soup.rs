@@ -33,6 +33,11 @@ const STATEMENTS: &[&str] = &[
     ": .branchtargets ",
     ", function_name ",
     "1, 2, 3, ",
+    "// begin inline asm\n",
+    "// end inline asm\n",
+    ".new {",
+    "@@DWARF .quad ",
+    ".shared .u32 ",
 ];
 const NAMES: &[&str] = &[
     "a.b",
@@ -117,7 +122,7 @@ fn soup(rng: &mut Rng) -> Vec<u8> {
 }
 
 #[test]
-fn random_words_read_the_same_at_every_level() {
+fn random_words_read_the_same_with_and_without_shortcuts() {
     let count = std::env::var("PTXFIX_SOUPS").map_or(5000, |count| count.parse().unwrap());
     for seed in 0..count {
         let text = soup(&mut Rng::with_seed(seed));

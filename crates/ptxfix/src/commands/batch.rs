@@ -11,7 +11,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ptxfix_rewrite::Serial;
 
 use self::file::{File, WINDOW, for_small_files};
 use self::job::{Job, Streams};
@@ -55,7 +54,6 @@ pub(crate) fn run(
 
 /// Small files run side by side. A large one runs alone, and has the threads to itself.
 fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
-    let threads = &job.settings.threads;
     let mut progress = Progress::new(files.len(), job.settings.reporter.verbosity);
     let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     for window in files.chunks(WINDOW) {
@@ -73,7 +71,7 @@ fn process(files: &[File], job: &Job, tally: &mut Tally) -> Result<()> {
                 None => progress.suspend(|| {
                     stdout.flush()?;
                     let mut streams = Streams { out: &mut stdout, err: &mut io::stderr() };
-                    let outcome = job.run(file, file.open(), threads, &mut streams);
+                    let outcome = job.run(file, file.open(), &mut streams);
                     let tally = outcome.and_then(|outcome| job.finish(file, outcome, &mut streams));
                     stdout.flush().and(tally)
                 })?,
@@ -91,7 +89,7 @@ type Buffered = (io::Result<Tally>, Vec<u8>, Vec<u8>);
 fn process_small(files: &[File], job: &Job) -> Vec<Option<Buffered>> {
     let mut started = for_small_files(files, &job.settings.threads, |file, opened| {
         let (mut out, mut err) = (Vec::new(), Vec::new());
-        let outcome = job.run(file, opened, &Serial, &mut Streams { out: &mut out, err: &mut err });
+        let outcome = job.run(file, opened, &mut Streams { out: &mut out, err: &mut err });
         (outcome, out, err)
     });
     let outcomes = started.iter_mut().flatten().filter_map(|(outcome, ..)| outcome.as_mut().ok());

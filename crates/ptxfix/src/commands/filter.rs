@@ -12,7 +12,6 @@ use crate::io::map_file;
 use crate::io::output::{Output, write_module};
 use crate::io::paths::{STANDARD, display_name};
 use crate::io::platform::Permissions;
-use crate::map::Entry;
 use crate::report::Module;
 use crate::report::notes::Notes;
 use crate::settings::Settings;
@@ -31,17 +30,17 @@ pub(crate) fn run(
     let input = Input::read(path).with_context(in_input)?;
     let (plan, reserved) = threads.alongside(
         input.len(),
-        || Plan::new(&input, options, threads),
+        || Plan::new(&input, options),
         || Output::reserve(output, input.len()),
     );
     input.ensure_intact().with_context(in_input)?;
-    reporter.messages(&mut io::stderr(), Module { name, lines: &plan.lines }, &plan, threads);
+    reporter.messages(&mut io::stderr(), Module::of(name, &plan, threads), &plan);
     let Ok(patch) = &plan.outcome else { return Ok(Status::Failed) };
 
     if let Some(map) = map {
         map_file::ensure_apart(map, [output])?;
         input.ensure_unchanged()?;
-        map_file::record(map, Entry::all(path, &plan.findings))?;
+        map_file::record(map, map_file::entries(path, &plan.findings))?;
     }
     let written = write_module(&input, patch, output, || {
         reserved.map_or_else(|| Output::create(output, Permissions::DEFAULT), Ok)

@@ -7,9 +7,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
-use ptxfix_rewrite::Printable;
+use ptxfix_rewrite::{Map, Printable};
 
-use crate::map;
 use crate::report::Reporter;
 use crate::status::Status;
 
@@ -18,8 +17,8 @@ const ESCAPE: u8 = 0x1B;
 pub(crate) fn run(maps: &[PathBuf], reporter: &Reporter) -> Result<Status> {
     let mut candidates: HashMap<Vec<u8>, BTreeSet<Vec<u8>>> = HashMap::default();
     for path in maps {
-        let read = || map::parse(&fs::read(path)?);
-        for entry in read().with_context(|| format!("--map {}", path.display()))? {
+        let read = || anyhow::Ok(Map::parse(&fs::read(path)?)?);
+        for entry in read().with_context(|| format!("--map {}", path.display()))?.entries {
             candidates
                 .entry(entry.new.clone().into_bytes())
                 .or_default()

@@ -25,7 +25,6 @@ use crate::io::input::{Input, Source};
 use crate::io::map_file;
 use crate::io::paths::{display_name, is_standard};
 use crate::io::platform::os_string;
-use crate::map::Entry;
 use crate::report::notes::Notes;
 use crate::report::{Diagnostic, Module};
 use crate::settings::Settings;
@@ -85,10 +84,7 @@ fn run(installation: Installation) -> Result<ExitCode> {
     }
     let settings = flags.common.settings_from(defaults)?;
     let units = read_units(&arguments)?;
-    let plans: Vec<Plan> = units
-        .iter()
-        .map(|unit| Plan::new(unit.text.bytes(), &settings.options, &settings.threads))
-        .collect();
+    let plans: Vec<Plan> = units.iter().map(|unit| settings.plan(unit.text.bytes())).collect();
 
     // Every input is judged before any is written.
     let mut are_all_accepted = true;
@@ -102,8 +98,10 @@ fn run(installation: Installation) -> Result<ExitCode> {
         return Ok(status::exit_code(Ok(Status::Failed)));
     }
     if let (Some(path), false) = (&flags.map, units.is_empty()) {
-        let entries =
-            units.iter().zip(&plans).flat_map(|(unit, plan)| Entry::all(unit.path, &plan.findings));
+        let entries = units
+            .iter()
+            .zip(&plans)
+            .map(|(unit, plan)| map_file::entries(unit.path, &plan.findings));
         map_file::record(path, entries.collect())?;
     }
 
@@ -189,16 +187,16 @@ fn judge(path: &Path, plan: &Plan, flags: &StandInOptions, settings: &Settings) 
         return true;
     }
     let Settings { options, threads, reporter } = settings;
-    let module = Module { name: display_name(path), lines: &plan.lines };
+    let module = Module::of(display_name(path), plan, threads);
     let unasked = plan.findings.iter().filter(|_| !flags.rename_host_symbols);
     let refusals: Vec<Diagnostic> =
         unasked.filter_map(|finding| host_symbols::refusal(finding, options)).collect();
     if refusals.is_empty() {
-        reporter.messages(&mut io::stderr(), module, plan, threads);
+        reporter.messages(&mut io::stderr(), module, plan);
         return plan.outcome.is_ok();
     }
     let diagnostics = Diagnostic::refusals_and_warnings(plan).chain(refusals).collect();
-    reporter.on_stderr(&mut io::stderr(), module, diagnostics, threads);
+    reporter.on_stderr(&mut io::stderr(), module, diagnostics);
     false
 }
 

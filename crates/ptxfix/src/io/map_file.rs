@@ -1,28 +1,36 @@
 //! The file of `--map`, which parallel runs can share.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use ptxfix_rewrite::{Finding, Map};
 
 use super::output::Output;
 use super::paths::{is_standard, is_stream, resolve};
 use super::platform::{self, Permissions};
-use crate::map::{self, Entry};
 
-/// The entries of the map at `path`. A map that is missing or empty, or is a stream, has none.
-pub(crate) fn read(path: &Path) -> Result<Vec<Entry>> {
+/// What `findings` rename in the module at `path`.
+pub(crate) fn entries(path: &Path, findings: &[Finding]) -> Map {
+    Map::of(path.as_os_str().as_encoded_bytes(), findings)
+}
+
+/// The map at `path`. One that is missing or empty, or is a stream, has no entries.
+pub(crate) fn read(path: &Path) -> Result<Map> {
     naming(path, || read_entries(path))
 }
 
 /// Adds `entries` to the map at `path`.
-pub(crate) fn record(path: &Path, entries: Vec<Entry>) -> Result<()> {
+pub(crate) fn record(path: &Path, entries: Map) -> Result<()> {
     naming(path, || {
         let _lock = (!is_stream(path)).then(|| Lock::beside(path)).transpose()?;
-        let entries = map::merge(read_entries(path)?, entries);
+        let mut map = read_entries(path)?;
+        map.update(entries);
         let output = Output::create(path, Permissions::DEFAULT)?;
-        map::write(&entries, output.file())?;
+        let mut writer = BufWriter::new(output.file());
+        write!(writer, "{map}").and_then(|()| writer.flush())?;
+        drop(writer);
         output.commit()
     })
 }
@@ -58,9 +66,9 @@ pub(crate) fn ensure_apart<'p>(
     Ok(())
 }
 
-fn read_entries(path: &Path) -> Result<Vec<Entry>> {
+fn read_entries(path: &Path) -> Result<Map> {
     let json = if is_stream(path) || !path.try_exists()? { Vec::new() } else { fs::read(path)? };
-    if json.trim_ascii().is_empty() { Ok(Vec::new()) } else { map::parse(&json) }
+    if json.trim_ascii().is_empty() { Ok(Map::default()) } else { Ok(Map::parse(&json)?) }
 }
 
 /// The error becomes text, so that a closed pipe is not taken for the quiet end of the output.

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use ptxfix_rewrite::{Change, Finding, Plan, Printable, Reason, Refusal, Rename, Rule, Warning};
+use ptxfix_rewrite::{Finding, Plan, Printable, Refusal, RefusalKind, Rename, Warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
@@ -25,7 +25,7 @@ impl Level {
 /// One thing to say about a file.
 #[derive(Clone, Debug)]
 pub(crate) enum Diagnostic<'d> {
-    Finding(&'d Finding<'d>),
+    Finding(&'d Finding),
     Warning(&'d Warning),
     Refusal(&'d Refusal),
     /// What the programs find themselves, such as a file that cannot be read.
@@ -65,15 +65,15 @@ impl<'d> Diagnostic<'d> {
 
     pub(super) fn rule(&self) -> Option<&'static str> {
         match self {
-            Diagnostic::Finding(finding) => Some(finding.label()),
-            Diagnostic::Warning(warning) => warning.rule.map(Rule::name),
+            Diagnostic::Finding(finding) => Some(finding.rule),
+            Diagnostic::Warning(warning) => warning.rule,
             _ => None,
         }
     }
 
     pub(super) fn span(&self) -> Option<Range<usize>> {
         match self {
-            Diagnostic::Refusal(Refusal { reason: Reason::NotPtx { .. }, .. }) => None,
+            Diagnostic::Refusal(Refusal { kind: RefusalKind::NotPtx, .. }) => None,
             Diagnostic::Finding(Finding { span, .. })
             | Diagnostic::Warning(Warning { span, .. })
             | Diagnostic::Refusal(Refusal { span, .. }) => Some(span.clone()),
@@ -81,9 +81,9 @@ impl<'d> Diagnostic<'d> {
         }
     }
 
-    pub(super) fn rename(&self) -> Option<&Rename<'d>> {
+    pub(super) fn rename(&self) -> Option<&Rename> {
         match self {
-            Diagnostic::Finding(Finding { change: Change::Rename(rename), .. }) => Some(rename),
+            Diagnostic::Finding(finding) => finding.rename(),
             _ => None,
         }
     }
@@ -92,8 +92,8 @@ impl<'d> Diagnostic<'d> {
     pub(super) fn title(&self) -> impl fmt::Display {
         fmt::from_fn(move |formatter| match self {
             Diagnostic::Finding(finding) => write!(formatter, "{}", finding.problem()),
-            Diagnostic::Warning(warning) => write!(formatter, "{}", warning.concern),
-            Diagnostic::Refusal(refusal) => write!(formatter, "{}", refusal.reason),
+            Diagnostic::Warning(warning) => formatter.write_str(&warning.concern),
+            Diagnostic::Refusal(refusal) => formatter.write_str(&refusal.message),
             Diagnostic::Other { message, .. } => formatter.write_str(message),
         })
     }
@@ -101,7 +101,7 @@ impl<'d> Diagnostic<'d> {
     /// What the user can do about it.
     pub(super) fn help(&self) -> Option<String> {
         match self {
-            Diagnostic::Refusal(refusal) => Some(refusal.reason.help()),
+            Diagnostic::Refusal(refusal) => Some(refusal.help.clone()),
             Diagnostic::Other { help, .. } => help.clone(),
             _ => None,
         }

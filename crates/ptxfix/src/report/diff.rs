@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anstream::ColorChoice;
 use bstr::ByteSlice;
 use clap::builder::styling::{AnsiColor, Style};
-use ptxfix_rewrite::{Lines, Patch, Printable};
+use ptxfix_rewrite::{Patch, Plan, Printable};
 
 use crate::io::paths::without_dots;
 
@@ -66,10 +66,10 @@ pub(crate) fn write(
     out: &mut dyn Write,
     appearance: Appearance,
     path: &[u8],
-    lines: &Lines,
+    plan: &Plan,
     patch: &Patch,
 ) -> io::Result<()> {
-    let text = lines.text();
+    let text = plan.text();
     let name = header_name(path);
     writeln!(out, "--- {name}\n+++ {name}")?;
     let mut changes = changes(text, patch).peekable();
@@ -86,7 +86,7 @@ pub(crate) fn write(
         }
         let end = lines_after(text, end, CONTEXT_LINES);
         // Edits keep every line end, so both sides have the same line numbers.
-        let line = lines.line(start);
+        let line = plan.position(start).line;
 
         let old_count = line_count(&text[start..end]);
         let new_count = hunk.iter().fold(old_count, |count, change| {

@@ -23,21 +23,21 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub(crate) fn of<'f>(
-        findings: impl IntoIterator<Item = &'f Finding<'f>>,
+        findings: impl IntoIterator<Item = &'f Finding>,
         options: &Options,
     ) -> Notes {
         let mut notes = Notes::default();
-        for (rename, symbol) in findings.into_iter().filter_map(Finding::renamed_symbol) {
+        for rename in findings.into_iter().filter_map(Finding::renamed_symbol) {
             if options.chosen_name(&rename.old).is_some() {
                 notes.matched.insert(rename.old.to_vec());
             }
-            if symbol.kind == Kind::Kernel {
+            if rename.kind == Kind::Kernel {
                 if notes.kernels.insert(Arc::clone(&rename.new))
                     && notes.kernels.len() <= KERNELS_SHOWN
                 {
                     notes.first_kernels.push((rename.old.to_vec(), Arc::clone(&rename.new)));
                 }
-            } else if symbol.is_host_addressable() {
+            } else if rename.is_host_addressable {
                 notes.variables.insert(Arc::clone(&rename.new));
             }
         }

@@ -59,8 +59,8 @@ pub(super) fn json(
         message: diagnostic.to_string(),
         old: rename.map(|rename| rename.old.to_str_lossy()),
         new: rename.map(|rename| &*rename.new),
-        kind: rename.map(|rename| rename.subject.kind()),
-        linkage: rename.and_then(|rename| rename.subject.linkage()),
+        kind: rename.map(|rename| rename.kind.name()),
+        linkage: rename.and_then(|rename| Some(rename.linkage?.name())),
         uses: rename.map(|rename| rename.uses),
     };
     let json = serde_json::to_string(&record)?;

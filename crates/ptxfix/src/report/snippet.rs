@@ -33,7 +33,7 @@ pub(super) fn write(
     let mut group = match diagnostic.span() {
         None => Group::with_title(title).element(Origin::path(path)),
         Some(span) => {
-            let (line, marked) = excerpt(module.lines.text(), span);
+            let (line, marked) = excerpt(module.text(), span);
             shown_column = line[..marked.start].chars().count() + 1;
             let label = match diagnostic {
                 Diagnostic::Finding(finding) => Some(finding.repair().to_string()),

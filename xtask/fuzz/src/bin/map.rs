@@ -1,6 +1,6 @@
 #![no_main]
 
-use ptxfix::map;
+use ptxfix_rewrite::Map;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let wrapped = [
@@ -9,9 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         b"}]}",
     ]
     .concat();
-    for entries in [text, &wrapped].into_iter().filter_map(|json| map::parse(json).ok()) {
-        let mut written = Vec::new();
-        map::write(&entries, &mut written).unwrap();
-        assert_eq!(map::parse(&written).unwrap(), entries);
+    for map in [text, &wrapped].into_iter().filter_map(|json| Map::parse(json).ok()) {
+        assert_eq!(map.to_string().parse(), Ok(map));
     }
 });

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use memchr::memmem;
-use ptxfix_rewrite::{Finding, Linkage, Options, Plan, Printable, Rule, Serial};
+use ptxfix_rewrite::{Finding, Linkage, Map, MapEntry, Options, Printable, Symbol, symbols};
 
-use crate::map::Entry;
 use crate::report::{Diagnostic, Level};
 
 /// A linkable symbol that gets a new name.
@@ -17,14 +16,6 @@ pub(super) struct Renamed {
     linkage: Linkage,
 }
 
-/// A linkable symbol that a file defines under the new name of another.
-pub(super) struct Namesake {
-    name: String,
-    linkage: Linkage,
-    /// The linkage as a map spells it.
-    linkage_name: &'static str,
-}
-
 #[derive(Default)]
 pub(super) struct Collisions {
     /// By new name, up to two different old names that get it, and a file that has each.
@@ -32,19 +23,18 @@ pub(super) struct Collisions {
     /// The new names of symbols that are defined, and not only declared.
     defined: HashSet<Vec<u8>>,
     /// By new name, the files that define it already.
-    namesakes: HashMap<String, Vec<(Namesake, PathBuf)>>,
+    namesakes: HashMap<String, Vec<(Symbol, PathBuf)>>,
     /// What the map says of earlier runs, by new name.
-    history: HashMap<String, Vec<Entry>>,
+    history: HashMap<String, Vec<MapEntry>>,
 }
 
 impl Renamed {
     pub(super) fn of(finding: &Finding) -> Option<Renamed> {
-        let (rename, symbol) =
-            finding.renamed_symbol().filter(|(_, symbol)| symbol.is_linkable())?;
+        let rename = finding.renamed_symbol().filter(|rename| rename.is_linkable())?;
         Some(Renamed {
             old: rename.old.to_vec(),
             new: Arc::clone(&rename.new),
-            linkage: symbol.linkage,
+            linkage: rename.linkage?,
         })
     }
 }
@@ -60,12 +50,16 @@ impl Collisions {
         }
     }
 
-    pub(super) fn add_namesake(&mut self, namesake: Namesake, file: &Path) {
-        self.namesakes.entry(namesake.name.clone()).or_default().push((namesake, file.to_owned()));
+    pub(super) fn add_namesake(&mut self, namesake: Symbol, file: &Path) {
+        self.namesakes
+            .entry(String::from_utf8_lossy(&namesake.name).into_owned())
+            .or_default()
+            .push((namesake, file.to_owned()));
     }
 
-    pub(super) fn add_history(&mut self, entries: Vec<Entry>) {
-        for entry in entries.into_iter().filter(|entry| self.namesakes.contains_key(&entry.new)) {
+    pub(super) fn add_history(&mut self, map: Map) {
+        for entry in map.entries.into_iter().filter(|entry| self.namesakes.contains_key(&entry.new))
+        {
             self.history.entry(entry.new.clone()).or_default().push(entry);
         }
     }
@@ -75,13 +69,18 @@ impl Collisions {
     }
 
     /// The definitions in `text` that have one of the new names, and keep it under `options`.
-    pub(super) fn namesakes_in(&self, text: &[u8], options: &Options) -> Vec<Namesake> {
+    pub(super) fn namesakes_in(&self, text: &[u8], options: &Options) -> Vec<Symbol> {
         let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$%".contains(byte);
-        let words =
+        let mut words =
             linkable_statements(text).flat_map(|text| text.split(|byte| !is_word_byte(byte)));
-        let is_candidate =
-            |word: &&[u8]| self.defined.contains(*word) && options.chosen_name(word).is_none();
-        symbols_among(text, words.filter(is_candidate).collect())
+        if !words.any(|word| self.defined.contains(word)) {
+            return Vec::new();
+        }
+        let mut symbols = symbols(text, options).unwrap_or_default();
+        symbols.retain(|symbol| {
+            symbol.is_defined && symbol.new.is_none() && self.defined.contains(&*symbol.name)
+        });
+        symbols
     }
 
     /// Why `renamed` may not get its new name, and the way out.
@@ -97,9 +96,9 @@ impl Collisions {
         }
         let history = self.history.get(&**new).map_or(&[][..], Vec::as_slice);
         let (_, file) = self.namesakes.get(&**new)?.iter().find(|(namesake, file)| {
-            let had_old_name = |entry: &Entry| {
+            let had_old_name = |entry: &MapEntry| {
                 entry.old() == old
-                    && entry.linkage == namesake.linkage_name
+                    && entry.linkage == namesake.linkage.name()
                     && Path::new(&entry.file).file_name() == file.file_name()
             };
             overrides_silently(*linkage, namesake.linkage) && !history.iter().any(had_old_name)
@@ -167,26 +166,4 @@ fn is_definition(linkage: Linkage) -> bool {
 /// left alone: it reports two visible ones, and two weak ones are what a half-repaired build has.
 fn overrides_silently(one: Linkage, other: Linkage) -> bool {
     is_definition(one) && is_definition(other) && one != other
-}
-
-/// The module symbols of `text` that have one of these `names`. A plan describes only the symbols
-/// that it renames, so this asks for one that renames exactly those.
-fn symbols_among(text: &[u8], names: HashSet<&[u8]>) -> Vec<Namesake> {
-    let no_rules = Rule::ALL.into_iter().fold(Options::default(), Options::disable);
-    let rename =
-        |options: Options, (index, name)| options.rename(name, format!("ptxfix$probe${index}"));
-    if names.is_empty() {
-        return Vec::new();
-    }
-    let Ok(options) = names.into_iter().enumerate().try_fold(no_rules, rename) else {
-        return Vec::new();
-    };
-    let plan = Plan::new(text, &options, &Serial);
-    let symbols = plan.findings.iter().filter_map(Finding::renamed_symbol);
-    let namesakes = symbols.map(|(rename, symbol)| Namesake {
-        name: String::from_utf8_lossy(&rename.old).into_owned(),
-        linkage: symbol.linkage,
-        linkage_name: rename.subject.linkage().unwrap_or_default(),
-    });
-    namesakes.collect()
 }

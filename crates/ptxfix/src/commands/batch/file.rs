@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use ptxfix_rewrite::Workers;
 
 use crate::io::input::{Input, Source};
 use crate::threads::Threads;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use ptxfix_rewrite::{Patch, Plan, Serial, Workers};
+use ptxfix_rewrite::{Patch, Plan};
 
 use super::file::{File, Opened, Origin};
 use super::search::{holds_module, is_ptx_name};
@@ -57,27 +57,26 @@ impl<'j> Job<'j> {
         &self,
         file: &File,
         opened: Opened,
-        workers: &impl Workers,
         streams: &mut Streams,
     ) -> io::Result<Outcome> {
         let name = display_name(&file.path);
         let input = match (opened.read(), &file.origin) {
             (Ok(input), _) => input,
             (Err(why), Origin::Skipped(_)) => {
-                return self.leave(Module::named(name), skipped(why), workers, streams);
+                return self.leave(Module::named(name), skipped(why), streams);
             }
             (Err(error), _) => {
-                return self.leave(Module::named(name), failed(error), workers, streams);
+                return self.leave(Module::named(name), failed(error), streams);
             }
         };
-        let plan = Plan::new(&input, &self.settings.options, workers);
+        let plan = self.settings.plan(&input);
         if let Err(error) = input.ensure_intact() {
-            return self.leave(Module::named(name), failed(error), workers, streams);
+            return self.leave(Module::named(name), failed(error), streams);
         }
-        let module = Module { name, lines: &plan.lines };
+        let module = Module::of(name, &plan, &self.settings.threads);
         if self.mode == Mode::Check {
             let findings = plan.findings.iter().map(Diagnostic::Finding).collect();
-            self.settings.reporter.on_stdout(streams.out, module, findings, workers)?;
+            self.settings.reporter.on_stdout(streams.out, module, findings)?;
         }
         let mut refusals = self.survey.collisions.refusals(&plan.findings);
         if !self.survey.still_holds(&file.path, &input) {
@@ -89,23 +88,18 @@ impl<'j> Job<'j> {
         let patch = match &plan.outcome {
             Ok(patch) if refusals.is_empty() => patch,
             _ => {
-                return self.leave(module, self.decline(file, &plan, refusals), workers, streams);
+                return self.leave(module, self.decline(file, &plan, refusals), streams);
             }
         };
 
         if self.mode.writes() {
-            self.settings.reporter.messages(streams.err, module, &plan, workers);
+            self.settings.reporter.messages(streams.err, module, &plan);
         } else {
-            self.report(
-                module,
-                Diagnostic::refusals_and_warnings(&plan).collect(),
-                workers,
-                streams,
-            )?;
+            self.report(module, Diagnostic::refusals_and_warnings(&plan).collect(), streams)?;
         }
         if self.mode == Mode::Diff && !patch.is_empty() {
             let path = diff::patchable_path(&file.path, &file.real);
-            diff::write(streams.out, self.appearance, display_name(&path), &plan.lines, patch)?;
+            diff::write(streams.out, self.appearance, display_name(&path), &plan, patch)?;
         }
         let written = match &file.destination {
             Some(path) => self.write(&input, patch, path),
@@ -113,7 +107,7 @@ impl<'j> Job<'j> {
         };
         let staged = match written {
             Ok(staged) => staged,
-            Err(error) => return self.leave(module, failed(error), workers, streams),
+            Err(error) => return self.leave(module, failed(error), streams),
         };
         let faulty = usize::from(!patch.is_empty());
         let notes = Notes::of(&plan.findings, &self.settings.options);
@@ -131,7 +125,7 @@ impl<'j> Job<'j> {
     ) -> io::Result<Tally> {
         let Some(Err(error)) = outcome.staged.map(Staged::commit) else { return Ok(outcome.tally) };
         let module = Module::named(display_name(&file.path));
-        Ok(self.leave(module, failed(error), &Serial, streams)?.tally)
+        Ok(self.leave(module, failed(error), streams)?.tally)
     }
 
     fn write(&self, input: &Input, patch: &Patch, path: &Path) -> Result<Option<Staged>> {
@@ -152,10 +146,10 @@ impl<'j> Job<'j> {
         refusals: Vec<Diagnostic<'p>>,
     ) -> Unrepaired<'p> {
         let earlier_output = file.destination.as_deref().filter(|_| self.mode != Mode::InPlace);
-        if let (Origin::Found, Some(reason)) = (&file.origin, plan.not_ptx())
+        if let (Origin::Found, Some(refusal)) = (&file.origin, plan.not_ptx())
             && !earlier_output.is_some_and(holds_module)
         {
-            return skipped(reason);
+            return skipped(&refusal.message);
         }
         let diagnostics = Diagnostic::refusals_and_warnings(plan)
             .chain(refusals)
@@ -168,10 +162,9 @@ impl<'j> Job<'j> {
         &self,
         module: Module,
         Unrepaired { diagnostics, tally }: Unrepaired,
-        workers: &impl Workers,
         streams: &mut Streams,
     ) -> io::Result<Outcome> {
-        self.report(module, diagnostics, workers, streams)?;
+        self.report(module, diagnostics, streams)?;
         Ok(Outcome { tally, staged: None })
     }
 
@@ -179,14 +172,13 @@ impl<'j> Job<'j> {
         &self,
         module: Module,
         diagnostics: Vec<Diagnostic>,
-        workers: &impl Workers,
         streams: &mut Streams,
     ) -> io::Result<()> {
         let reporter = &self.settings.reporter;
         if self.mode == Mode::Check && reporter.is_for_programs() {
-            return reporter.on_stdout(streams.out, module, diagnostics, workers);
+            return reporter.on_stdout(streams.out, module, diagnostics);
         }
-        reporter.on_stderr(streams.err, module, diagnostics, workers);
+        reporter.on_stderr(streams.err, module, diagnostics);
         Ok(())
     }
 }

@@ -5,26 +5,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use foldhash::HashMap;
-use ptxfix_rewrite::{Options, Plan, Serial, Workers};
+use ptxfix_rewrite::{Map, Plan};
 
 use super::collisions::{Collisions, Renamed, may_have_escaped_name, may_have_weak_symbol};
 use super::file::{File, Opened, WINDOW, for_all_files, for_small_files};
 use crate::io::input::{Input, Stamp};
 use crate::io::map_file;
-use crate::map::Entry;
 use crate::settings::Settings;
 
 #[derive(Default)]
 pub(super) struct Survey {
     pub collisions: Collisions,
     stamps: HashMap<PathBuf, Stamp>,
-    entries: Vec<Entry>,
+    entries: Map,
 }
 
 /// What the survey saw of a file that can be repaired.
 struct Seen {
     stamp: Stamp,
-    entries: Vec<Entry>,
+    entries: Map,
     linkable: Vec<Renamed>,
 }
 
@@ -35,10 +34,9 @@ impl Survey {
         if map.is_none() && !can_collide(files, settings) {
             return Ok(survey);
         }
-        let small =
-            for_small_files(files, threads, |file, opened| see(file, opened, options, &Serial));
+        let small = for_small_files(files, threads, |file, opened| see(file, opened, settings));
         let seen = files.iter().zip(small).filter_map(|(file, small)| {
-            Some((file, small.unwrap_or_else(|| see(file, file.open(), options, threads))?))
+            Some((file, small.unwrap_or_else(|| see(file, file.open(), settings))?))
         });
         let seen: Vec<(&File, Seen)> = seen.collect();
 
@@ -60,12 +58,12 @@ impl Survey {
         let is_accepted =
             |seen: &Seen| !seen.linkable.iter().any(|renamed| collisions.refuses(renamed));
         let accepted = seen.into_iter().map(|(_, seen)| seen).filter(is_accepted);
-        survey.entries = accepted.flat_map(|seen| seen.entries).collect();
+        survey.entries = accepted.map(|seen| seen.entries).collect();
         Ok(survey)
     }
 
     /// The map entries of the files that are not refused.
-    pub(super) fn take_entries(&mut self) -> Vec<Entry> {
+    pub(super) fn take_entries(&mut self) -> Map {
         std::mem::take(&mut self.entries)
     }
 
@@ -89,13 +87,13 @@ fn can_collide(files: &[File], Settings { options, threads, .. }: &Settings) -> 
 }
 
 /// Failures are left for the second pass to report.
-fn see(file: &File, opened: Opened, options: &Options, workers: &impl Workers) -> Option<Seen> {
+fn see(file: &File, opened: Opened, settings: &Settings) -> Option<Seen> {
     let input = opened.read().ok()?;
-    let Plan { findings, outcome, .. } = Plan::new(&input, options, workers);
+    let Plan { findings, outcome, .. } = settings.plan(&input);
     outcome.ok()?;
     Some(Seen {
         stamp: input.stamp(),
-        entries: Entry::all(&file.path, &findings),
+        entries: map_file::entries(&file.path, &findings),
         linkable: findings.iter().filter_map(Renamed::of).collect(),
     })
 }

@@ -95,12 +95,7 @@ impl Handover {
             let message = "ptxas gets a repaired copy, and this file stays faulty, as will any fatbin that embeds it; \
                            build with `ptxfix toolkit`, or add --in-place to PTXFIX_FLAGS";
             let warning = vec![Diagnostic::about_file(Level::Warning, message)];
-            settings.reporter.on_stderr(
-                &mut io::stderr(),
-                Module::named(name),
-                warning,
-                &settings.threads,
-            );
+            settings.reporter.on_stderr(&mut io::stderr(), Module::named(name), warning);
         }
         self.copies.push(Copied { _folder: folder, path: copy.clone(), name: name.to_vec() });
         *argument = copy.into();

@@ -19,13 +19,13 @@ const GENERATED_PREFIXES: [&str; 7] = [
 
 /// Whether `finding` renames a symbol that host code may have registered.
 pub(super) fn is_registered(finding: &Finding) -> bool {
-    finding.renamed_symbol().is_some_and(|(rename, symbol)| {
-        symbol.is_host_addressable() && (symbol.kind == Kind::Kernel || !is_generated(&rename.old))
+    finding.renamed_symbol().is_some_and(|rename| {
+        rename.is_host_addressable && (rename.kind == Kind::Kernel || !is_generated(&rename.old))
     })
 }
 
 pub(super) fn refusal(finding: &Finding, options: &Options) -> Option<Diagnostic<'static>> {
-    let (rename, _) = finding.renamed_symbol()?;
+    let rename = finding.renamed_symbol()?;
     (is_registered(finding) && options.chosen_name(&rename.old).is_none()).then(|| Diagnostic::Other {
         level: Level::Error,
         span: Some(finding.span.clone()),

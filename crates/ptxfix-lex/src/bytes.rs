@@ -1,0 +1,94 @@
+//! Classes of bytes, and searches for them that are too short for a call into memchr.
+
+use fearless_simd::{Level, dispatch, mask8x16, prelude::*, u8x16};
+
+/// Whether `byte` may stand anywhere in a name: `[A-Za-z0-9_$]`.
+#[inline]
+pub const fn is_name_byte(byte: u8) -> bool {
+    const NAME_BYTES: [bool; 256] =
+        table(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$");
+    NAME_BYTES[byte as usize]
+}
+
+/// Whether `byte` continues a word. Dots and non-ASCII bytes do, though no legal name has them.
+pub(crate) const fn is_word_byte(byte: u8) -> bool {
+    is_name_byte(byte) || byte == b'.' || !byte.is_ascii()
+}
+
+/// For each byte, whether it is one of `members`. One look-up beats several comparisons.
+pub(crate) const fn table(mut members: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [member, rest @ ..] = members {
+        table[*member as usize] = true;
+        members = rest;
+    }
+    table
+}
+
+/// The length of the run of `[A-Za-z0-9_$]` that `input` starts with.
+#[inline(always)]
+pub(crate) fn name_len(input: &[u8]) -> usize {
+    dispatch!(Level::baseline(), simd => first(simd, input, |bytes| !(plain_bytes(bytes) | bytes.simd_eq(b'$'))))
+}
+
+/// The offset of the first of `needles` in `input`, or else its length.
+#[inline]
+pub(crate) fn find_any<const N: usize>(input: &[u8], needles: [u8; N]) -> usize {
+    dispatch!(Level::baseline(), simd => first(simd, input, |bytes| any_of(bytes, needles)))
+}
+
+/// `[A-Za-z0-9_]`
+#[inline(always)]
+pub(crate) fn plain_bytes<S: Simd, V: SimdInt<S, Element = u8>>(bytes: V) -> V::Mask {
+    between(bytes | 0x20, b'a', b'z') | between(bytes, b'0', b'9') | bytes.simd_eq(b'_')
+}
+
+#[inline(always)]
+pub(crate) fn between<S: Simd, V: SimdInt<S, Element = u8>>(
+    bytes: V,
+    low: u8,
+    high: u8,
+) -> V::Mask {
+    (bytes - low).simd_le(high - low)
+}
+
+#[inline(always)]
+pub(crate) fn any_of<S: Simd, V: SimdInt<S, Element = u8>, const N: usize>(
+    bytes: V,
+    needles: [u8; N],
+) -> V::Mask {
+    let mut found = bytes.simd_eq(needles[0]);
+    for &needle in &needles[1..] {
+        found |= bytes.simd_eq(needle);
+    }
+    found
+}
+
+#[inline(always)]
+fn first<S: Simd>(simd: S, input: &[u8], test: impl Fn(u8x16<S>) -> mask8x16<S>) -> usize {
+    let (blocks, tail) = input.as_chunks::<16>();
+    for (index, block) in blocks.iter().enumerate() {
+        let found = test(u8x16::from_slice(simd, block)).to_bitmask();
+        if found != 0 {
+            return 16 * index + found.trailing_zeros() as usize;
+        }
+    }
+    16 * blocks.len() + first_in_tail(simd, input, tail, test)
+}
+
+/// Only the last few bytes of a text or a name come here, so it is kept out of line.
+#[inline(never)]
+fn first_in_tail<S: Simd>(
+    simd: S,
+    input: &[u8],
+    tail: &[u8],
+    test: impl Fn(u8x16<S>) -> mask8x16<S>,
+) -> usize {
+    let found = match input.last_chunk::<16>() {
+        Some(last) => test(u8x16::from_slice(simd, last)).to_bitmask() >> (16 - tail.len()),
+        None => {
+            test(u8x16::from_fn(simd, |index| tail.get(index).copied().unwrap_or(0))).to_bitmask()
+        }
+    };
+    tail.len().min(found.trailing_zeros() as usize)
+}

@@ -1,0 +1,188 @@
+//! What one scan is sure to record.
+//!
+//! Nearly every faulty name has a dot, and nearly no other operand has. So the first scan reads
+//! only the instructions with a dot among their operands. A name without one is *watched*: the
+//! scan also stops wherever the last bytes of its spelling, its *needle*, stand.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use crate::bytes::is_word_byte;
+use crate::grammar::comment::ASM_BEGIN;
+use crate::index::{Key, Local, Name};
+use crate::scan::Hints;
+use crate::spelling::{is_generated_label, split_digits, strip_selector};
+
+/// Each needle costs about a tenth of the vector pass.
+const MAX_NEEDLES: usize = 8;
+
+pub(super) const NEEDLE_LEN: usize = 4;
+
+/// Which instructions are read, besides those with a needle. Each level is several times slower
+/// than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    /// Those with a dot in an operand.
+    Dots,
+    /// Those with an operand that is not [routine](is_routine).
+    Names,
+    Everything,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Coverage {
+    pub(super) level: Level,
+    /// Up to [`NEEDLE_LEN`] bytes each.
+    pub(super) needles: Vec<Vec<u8>>,
+    /// Whether a watched name could be taken for a decimal number.
+    pub(crate) has_numbers: bool,
+    pub(crate) has_locations: bool,
+    watched: BTreeSet<Vec<u8>>,
+    /// The hashes of the spellings whose local declarations all get an entry.
+    entered: HashSet<u64>,
+}
+
+/// How a local declaration is recorded.
+pub(crate) enum Entry {
+    Full,
+    /// By its hash alone, which is enough to show that no other name is spelled like it.
+    Deferred(u64),
+    /// Not at all. The vector pass steps over generated labels, so here they must not count either.
+    Omitted,
+}
+
+impl Coverage {
+    pub(crate) fn everything() -> Coverage {
+        Coverage {
+            level: Level::Everything,
+            needles: Vec::new(),
+            has_numbers: true,
+            has_locations: false,
+            watched: BTreeSet::new(),
+            entered: HashSet::default(),
+        }
+    }
+
+    /// The least that serves `hints`.
+    pub(super) fn new(hints: &Hints) -> Coverage {
+        let has_locations = hints.wants_locations;
+        #[cfg(feature = "testing")]
+        if crate::scan::testing::STRATEGY.get().skips_nothing {
+            return Coverage { has_locations, ..Coverage::everything() };
+        }
+        let opcodes = hints.opcodes.iter().map(|opcode| opcode.as_bytes());
+        let starts = opcodes.chain([ASM_BEGIN]).chain(has_locations.then_some(&b".loc"[..]));
+        let coverage = Coverage {
+            level: Level::Dots,
+            needles: starts.map(|start| start[..start.len().min(NEEDLE_LEN)].to_vec()).collect(),
+            has_numbers: false,
+            has_locations,
+            watched: BTreeSet::new(),
+            entered: hints.reserved.iter().map(|spelling| Key::plain(spelling).hash).collect(),
+        };
+        let labels = hints.reserved.iter().filter(|spelling| is_generated_label(spelling));
+        let undotted = hints.watched.iter().filter(|spelling| !spelling.contains(&b'.'));
+        coverage.watching(labels.chain(undotted).copied())
+    }
+
+    /// The same, and sure of all declarations and uses of these spellings too.
+    pub(super) fn watching<'w>(mut self, spellings: impl Iterator<Item = &'w [u8]>) -> Coverage {
+        let (mut needles, mut routine_needles) = (BTreeSet::new(), BTreeSet::new());
+        for spelling in spellings {
+            // Whether `%v1.x` is a name depends on the registers in scope: `%v1`, or `%v<2>`.
+            let base = strip_selector(spelling).unwrap_or(spelling);
+            self.entered
+                .extend([spelling, base, split_digits(base).0].map(|part| Key::plain(part).hash));
+            self.has_numbers |=
+                spelling.iter().all(|byte| byte.is_ascii_digit() || b", ".contains(byte));
+            self.watched.insert(spelling.to_vec());
+            let needle = &spelling[spelling.len().saturating_sub(NEEDLE_LEN)..];
+            if is_routine(spelling) { &mut routine_needles } else { &mut needles }.insert(needle);
+        }
+        if self.needles.len() + routine_needles.len() + needles.len() > MAX_NEEDLES {
+            self.level = self.level.max(Level::Names);
+        }
+        if self.level == Level::Dots {
+            routine_needles.append(&mut needles);
+        }
+        self.needles.extend(routine_needles.into_iter().map(<[u8]>::to_vec));
+        if self.needles.len() > MAX_NEEDLES {
+            return self.without_shortcuts();
+        }
+        self
+    }
+
+    pub(super) fn without_shortcuts(self) -> Coverage {
+        Coverage { has_locations: self.has_locations, ..Coverage::everything() }
+    }
+
+    /// Whether all declarations of `name` have an entry, and all its uses are in a site.
+    pub(super) fn covers(&self, name: &Name) -> bool {
+        self.level == Level::Everything || name.is_dotted || self.watched.contains(&*name.spelling)
+    }
+
+    /// Most local names are parameters, `%` registers and generated labels, and none of those
+    /// matters unless another name is spelled like it.
+    #[inline]
+    pub(crate) fn entry(&self, word: &[u8], is_legal: bool, is_range: bool, local: Local) -> Entry {
+        if !is_legal || self.level == Level::Everything || Local::VARIABLES.contains(local) {
+            return Entry::Full;
+        }
+        let is_label = Local::LABELS.contains(local);
+        let is_omitted = is_label && is_generated_label(word);
+        let is_parameter = !is_label && !local.is_register() && !is_range;
+        if !(is_omitted || is_parameter || !is_label && word[0] == b'%') {
+            return Entry::Full;
+        }
+        match Key::plain(word).hash {
+            hash if self.entered.contains(&hash) => Entry::Full,
+            _ if is_omitted => Entry::Omitted,
+            hash => Entry::Deferred(hash),
+        }
+    }
+}
+
+/// Whether `word` looks like a `%` register, a number or a generated label, with no dot or further
+/// `$`. Such words make up most of a compiler's output.
+#[inline]
+fn is_routine(word: &[u8]) -> bool {
+    if matches!(word, [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..]) {
+        return false;
+    }
+    let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let start = word.iter().position(|&byte| is_word_byte(byte) || byte == b'%');
+    let end = match &word[start.unwrap_or(word.len())..] {
+        [b'%', tail @ ..] | [b'$', b'L', b'_' | b'0'..=b'9', tail @ ..] => {
+            tail.iter().find(|byte| !is_plain(byte))
+        }
+        [b'0', next, tail @ ..] if !next.is_ascii_digit() && is_plain(&next) => {
+            tail.iter().find(|byte| !is_plain(byte))
+        }
+        word => word.iter().find(|byte| !byte.is_ascii_digit()),
+    };
+    end.is_none_or(|&byte| !is_word_byte(byte))
+}
+
+/// Spares the search a look-up for most operands, which are routine words that nobody asked for.
+pub(crate) struct RoutineFilter<'n> {
+    /// The first one or two bytes of each name that is asked for and could start a routine word.
+    starts: HashSet<&'n [u8]>,
+}
+
+impl<'n> RoutineFilter<'n> {
+    pub(crate) fn new(wanted: impl Iterator<Item = &'n Name<'n>>) -> RoutineFilter<'n> {
+        let routine = wanted.filter(|name| !name.is_dotted && is_routine(&name.spelling));
+        RoutineFilter {
+            starts: routine.map(|name| &name.spelling[..name.spelling.len().min(2)]).collect(),
+        }
+    }
+
+    /// Whether `word` is surely none of the wanted names.
+    #[inline]
+    pub(crate) fn rules_out(&self, word: &[u8]) -> bool {
+        let is_wanted =
+            |len: usize| word.get(..len).is_some_and(|start| self.starts.contains(start));
+        is_routine(word) && (self.starts.is_empty() || !is_wanted(1) && !is_wanted(2))
+    }
+}

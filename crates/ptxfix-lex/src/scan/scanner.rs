@@ -1,0 +1,306 @@
+//! Walks one chunk statement by statement, and keeps track of the braces.
+
+use super::Hints;
+use super::blocks::{Blocks, MAX_DEPTH};
+use super::fast::{Content, Coverage, Repeats, Skipper};
+use crate::grammar::comment::{ASM_BEGIN, ASM_END, marker};
+use crate::grammar::directive::whole_location;
+use crate::grammar::token::skip_space_in_line;
+use crate::grammar::{self, Place};
+use crate::index::{Chunk, Local, Names, SiteKind};
+use crate::lines::BOM;
+use crate::span::Span;
+use crate::syntax::{Form, Statement};
+
+/// Small enough to be in the cache still when its stray bytes and line feeds are counted.
+const STRIDE: usize = 32 << 10;
+
+/// What the outermost open brace belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Context<'a> {
+    Module,
+    Kernel,
+    Function,
+    Section { name: &'a [u8], first_label: Option<&'a [u8]> },
+}
+
+/// The text of an `asm` statement that is being read.
+pub(super) struct Asm {
+    start: usize,
+    /// The depth of braces around it.
+    pub depth: usize,
+    /// Whether it declares a name at that depth, where another copy of it could do the same.
+    pub declares: bool,
+}
+
+/// Scans one chunk. `'a` is the text, and `'s` the scan.
+pub(super) struct Scanner<'a, 's> {
+    pub text: &'a [u8],
+    pub start: usize,
+    pub position: usize,
+    hints: &'s Hints<'s>,
+    pub coverage: &'s Coverage,
+    pub skipper: Skipper<'s>,
+    repeats: Repeats<'a>,
+    pub context: Context<'a>,
+    pub blocks: Blocks,
+    pub asm: Option<Asm>,
+    pub has_stray_bytes: bool,
+    pub names: Names<'a>,
+    pub chunk: Chunk<'a>,
+    /// Where the blocks of unknown directives are, whose text is not read.
+    pub unread: Vec<Span>,
+}
+
+impl<'a, 's> Scanner<'a, 's> {
+    /// A scanner that takes `start` to be at module level.
+    pub(super) fn new(
+        text: &'a [u8],
+        start: usize,
+        hints: &'s Hints,
+        coverage: &'s Coverage,
+    ) -> Self {
+        let start = if start == 0 && text.starts_with(BOM) { BOM.len() } else { start };
+        Scanner {
+            text,
+            start,
+            position: start,
+            hints,
+            coverage,
+            skipper: Skipper::new(coverage),
+            repeats: Repeats::default(),
+            context: Context::Module,
+            blocks: Blocks::default(),
+            asm: None,
+            has_stray_bytes: false,
+            names: Names::default(),
+            chunk: Chunk::default(),
+            unread: Vec::new(),
+        }
+    }
+
+    /// Reads the statements that start before `end`.
+    pub(super) fn run_until(&mut self, end: usize) {
+        while self.position < end {
+            let from = self.position;
+            let limit = end.min(from + STRIDE);
+            let mut rest = &self.text[from..];
+            while self.offset(rest) < limit {
+                rest = self.step(rest);
+            }
+            self.position = self.offset(rest);
+            self.check_bytes(from);
+        }
+    }
+
+    /// Whether the scanner stands at `offset`, between two module-level statements.
+    pub(super) fn is_at_module_level(&self, offset: usize) -> bool {
+        self.position == offset && self.context == Context::Module
+    }
+
+    /// The chunk, and the names declared in it.
+    pub(super) fn finish(mut self) -> (Chunk<'a>, Names<'a>) {
+        while self.context != Context::Module {
+            self.close_block(self.text.len());
+        }
+        self.keep_stray_comments();
+        self.chunk.statements.sort_by_key(|statement| statement.text.as_ptr());
+        self.chunk.declarations.sort_by_key(|declaration| declaration.scope.start);
+        (self.chunk, self.names)
+    }
+
+    /// Reads one statement or brace, and returns the text after it.
+    fn step(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let (place, content) = match self.context {
+            Context::Module => (Place::Module, None),
+            Context::Section { .. } => (Place::Section, Some(Content::Rows)),
+            _ => (Place::Body, self.asm.is_none().then_some(Content::Code)),
+        };
+        let skipped =
+            content.map(|content| self.skipper.skip(self.text, content, self.offset(input)));
+        let input = skip_space_in_line(skipped.map_or(input, |at| &self.text[at..]));
+        let rest = match input {
+            [] => input,
+            [b'\n' | b';', rest @ ..] => rest,
+            [b'{', rest @ ..] => {
+                self.open_block(self.offset(input), Context::Function);
+                rest
+            }
+            [b'}', rest @ ..] => {
+                self.close_block(self.offset(rest));
+                rest
+            }
+            [b'.', ..] if content == Some(Content::Code) => self.unless_repeated(input),
+            _ => self.statement(place, input).0,
+        };
+        if self.chunk.too_deep.is_some() { &input[input.len()..] } else { rest }
+    }
+
+    fn unless_repeated(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let candidate = Repeats::candidate(input, self.coverage);
+        if let Some(known) = candidate.filter(|text| self.repeats.contains(text)) {
+            return &input[known.len()..];
+        }
+        let (rest, is_recorded) = self.statement(Place::Body, input);
+        if let Some(text) =
+            candidate.filter(|text| !is_recorded && text.len() + rest.len() == input.len())
+        {
+            self.repeats.insert(text);
+        }
+        rest
+    }
+
+    /// Reads a statement. Says too whether reading the same text again would record anything new.
+    #[inline(always)]
+    fn statement(&mut self, place: Place, input: &'a [u8]) -> (&'a [u8], bool) {
+        match grammar::statement(place, input) {
+            Ok((rest, statement)) if !statement.text.is_empty() => (rest, self.record(statement)),
+            _ => (&input[1..], false),
+        }
+    }
+
+    /// Returns false only where a second copy of `statement` would add nothing.
+    #[inline(always)]
+    fn record(&mut self, statement: Statement<'a>) -> bool {
+        let span = self.span(statement.text);
+        let (mut is_recorded, mut is_kept) = (true, false);
+        match statement.form {
+            Form::Variables(ref variables) => {
+                is_kept = (self.hints.select)(&statement);
+                is_recorded = self.variables(span, variables) || is_kept;
+            }
+            Form::Function(ref function) => {
+                is_kept = (self.hints.select)(&statement);
+                self.function(span, function);
+            }
+            Form::CallPrototype(ref parameters) => {
+                is_kept = (self.hints.select)(&statement);
+                self.call_prototype(span, parameters);
+            }
+            Form::Label(name) => match &mut self.context {
+                Context::Module => is_kept = true,
+                Context::Section { first_label, .. } => {
+                    first_label.get_or_insert(name);
+                    self.declare_local(span, name, None, Local::SectionLabel);
+                }
+                _ => drop(self.declare_local(span, name, None, Local::Label)),
+            },
+            Form::Instruction(text) => {
+                is_kept =
+                    self.hints.opcodes.iter().any(|opcode| text.starts_with(opcode.as_bytes()));
+                self.add_site(SiteKind::Instruction, text);
+            }
+            Form::Guard(predicate) => self.add_site(SiteKind::Guard, predicate),
+            Form::CallTargets(operands) => self.add_site(SiteKind::Functions, operands),
+            Form::BranchTargets(operands) => self.add_site(SiteKind::Labels, operands),
+            Form::FunctionName(label) => self.add_site(SiteKind::FunctionName, label),
+            Form::Row(row) => self.add_row(row),
+            Form::Alias(operands) => {
+                is_kept = true;
+                self.add_site(SiteKind::Functions, operands);
+            }
+            Form::Dwarf(row) => {
+                is_kept = true;
+                row.into_iter().for_each(|row| self.add_row(row));
+            }
+            Form::Unknown { operands, .. } => {
+                is_kept = self.context == Context::Module;
+                self.add_site(SiteKind::Unknown, operands);
+                if is_kept {
+                    self.unread.push(Span { start: self.span(operands).end, ..span });
+                }
+            }
+            Form::Location if self.coverage.has_locations => {
+                self.chunk
+                    .locations
+                    .push(self.span(whole_location(&self.text[span.start as usize..])));
+            }
+            Form::Section { name, first_label } => {
+                self.open_block(span.start as usize, Context::Section { name, first_label });
+            }
+            Form::Comment => self.comment(statement.text),
+            Form::Version(..)
+            | Form::Target(_)
+            | Form::AddressSize(_)
+            | Form::File { .. }
+            | Form::Globl => is_kept = true,
+            Form::Location | Form::InlineAsm | Form::Other => is_recorded = false,
+        }
+        if is_kept {
+            self.chunk.statements.push(statement);
+        }
+        is_recorded
+    }
+
+    fn comment(&mut self, comment: &'a [u8]) {
+        let span = self.span(comment);
+        match self.context {
+            Context::Module => marker(comment)
+                .into_iter()
+                .for_each(|(_, name)| self.add_site(SiteKind::Marker, name)),
+            Context::Section { .. } => {}
+            _ if comment.starts_with(ASM_BEGIN) => {
+                self.asm = Some(Asm {
+                    start: span.start as usize,
+                    depth: self.blocks.depth(),
+                    declares: false,
+                });
+            }
+            _ if comment.starts_with(ASM_END) => {
+                if let Some(Asm { start, declares: true, .. }) = self.asm.take() {
+                    let text = &self.text[start..span.end as usize];
+                    self.chunk.statements.push(Statement { text, form: Form::InlineAsm });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Opens a scope at `start`. At module level, what follows is in `context`.
+    pub(super) fn open_block(&mut self, start: usize, context: Context<'a>) {
+        if self.blocks.depth() >= MAX_DEPTH {
+            self.chunk.too_deep = Some(Span::new(start, start + 1));
+        }
+        if self.context == Context::Module {
+            self.context = context;
+        }
+        self.blocks.open(start as u32);
+    }
+
+    /// Closes the innermost scope at `end`.
+    pub(super) fn close_block(&mut self, end: usize) {
+        let block = Span::new(self.blocks.start() as usize, end);
+        for index in self.blocks.close() {
+            self.chunk.declarations[index].scope.end = block.end;
+        }
+        if self.blocks.depth() > 0 {
+            return;
+        }
+        self.asm = None;
+        let text = &self.text[block.range()];
+        match std::mem::replace(&mut self.context, Context::Module) {
+            Context::Section { name, first_label } => {
+                self.chunk
+                    .statements
+                    .push(Statement { text, form: Form::Section { name, first_label } });
+            }
+            Context::Kernel | Context::Function
+                if text.ends_with(b"}") || end == self.text.len() =>
+            {
+                self.chunk.functions.push(block);
+            }
+            _ => {}
+        }
+    }
+
+    /// Where `rest`, a tail of the text, starts.
+    #[inline]
+    fn offset(&self, rest: &[u8]) -> usize {
+        self.text.len() - rest.len()
+    }
+
+    #[inline]
+    pub(super) fn span(&self, part: &[u8]) -> Span {
+        Span::of(part, self.text)
+    }
+}
