@@ -27,13 +27,14 @@ mod plan;
 mod proposal;
 mod ptx;
 mod repair;
+mod requests;
 mod rules;
 mod symbols;
 
 pub use diagnostic::{Finding, Kind, Printable, Refusal, RefusalKind, Rename, Warning};
 pub use map::{Map, MapEntry, MapError};
 pub use naming::Scheme;
-pub use options::{OptionError, Options};
+pub use options::{Architecture, OptionError, Options, Version};
 pub use patch::Patch;
 pub use plan::{Plan, is_module};
 pub use ptxfix_lex::syntax::Linkage;

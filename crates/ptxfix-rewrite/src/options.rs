@@ -1,13 +1,17 @@
+mod error;
+mod values;
+
+use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::str::FromStr;
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
-use ptxfix_lex::spelling;
+use ptxfix_lex::{Module, Name, NameId, spelling};
 
-use crate::diagnostic::Printable;
+pub use self::error::OptionError;
+pub use self::values::{Architecture, Version};
 use crate::naming::Scheme;
-use crate::ptx::reserved;
+use crate::ptx::{reserved, versions};
 use crate::rules::Rule;
 
 /// What to repair, and how to spell new names. The default is the command line's.
@@ -29,61 +33,11 @@ pub struct Options {
     rules: BTreeSet<Rule>,
     chosen: HashMap<Vec<u8>, String>,
     chosen_targets: HashSet<String>,
-}
-
-/// Why a value is no option.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum OptionError {
-    /// The new name is illegal or reserved.
-    #[error("the new name `{}` is illegal or reserved in PTX", Printable(.0))]
-    IllegalName(Vec<u8>),
-    /// The old name has another new name already.
-    #[error("`{}` is given two new names", Printable(.0))]
-    RenamedTwice(Vec<u8>),
-    /// Another old name has this new name already.
-    #[error("two symbols are given the new name `{0}`")]
-    SharedName(String),
-    /// There is no rule or scheme of this name.
-    #[error("there is no {what} `{}`; choose from {}", Printable(name.as_bytes()), choices.join(", "))]
-    Unknown {
-        /// `rule` or `scheme`.
-        what: &'static str,
-        /// The name that was given.
-        name: String,
-        /// The names that there are.
-        choices: Vec<&'static str>,
-    },
-}
-
-impl FromStr for Rule {
-    type Err = OptionError;
-
-    fn from_str(name: &str) -> Result<Rule, OptionError> {
-        by_name("rule", Rule::ALL, Rule::name, name)
-    }
-}
-
-impl FromStr for Scheme {
-    type Err = OptionError;
-
-    fn from_str(name: &str) -> Result<Scheme, OptionError> {
-        by_name("scheme", Scheme::ALL, Scheme::name, name)
-    }
-}
-
-fn by_name<T: Copy>(
-    what: &'static str,
-    all: &[T],
-    name_of: fn(T) -> &'static str,
-    name: &str,
-) -> Result<T, OptionError> {
-    let unknown = || OptionError::Unknown {
-        what,
-        name: name.to_owned(),
-        choices: all.iter().copied().map(name_of).collect(),
-    };
-    all.iter().copied().find(|&value| name_of(value) == name).ok_or_else(unknown)
+    pub(crate) min_version: Option<Version>,
+    pub(crate) max_version: Option<Version>,
+    pub(crate) target: Option<Architecture>,
+    pub(crate) strips_debug: bool,
+    stubs: HashSet<Vec<u8>>,
 }
 
 impl Default for Options {
@@ -93,6 +47,11 @@ impl Default for Options {
             rules: Rule::ALL.iter().copied().filter(|rule| rule.is_on_by_default()).collect(),
             chosen: HashMap::default(),
             chosen_targets: HashSet::default(),
+            min_version: None,
+            max_version: None,
+            target: None,
+            strips_debug: false,
+            stubs: HashSet::default(),
         }
     }
 }
@@ -156,6 +115,100 @@ impl Options {
             None => drop(self.chosen.insert(old, new)),
         }
         Ok(())
+    }
+
+    /// Raises a lower `.version` to `version`.
+    ///
+    /// # Errors
+    ///
+    /// If that is above the maximum.
+    pub fn min_version(self, version: Version) -> Result<Options, OptionError> {
+        Options { min_version: Some(version), ..self }.unless_contradictory()
+    }
+
+    /// Lowers a higher `.version` to `version`. A module whose target or debug data need more is refused.
+    ///
+    /// ```
+    /// use ptxfix_rewrite::{Options, repair};
+    ///
+    /// let options = Options::default().max_version("7.8".parse()?)?.target("sm_80".parse()?)?;
+    /// let repaired = repair(b".version 9.0 .target sm_110", &options)?;
+    /// assert_eq!(*repaired.text, *b".version 7.8 .target sm_80");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the minimum or the chosen target needs more.
+    pub fn max_version(self, version: Version) -> Result<Options, OptionError> {
+        Options { max_version: Some(version), ..self }.unless_contradictory()
+    }
+
+    /// Sets the architecture in `.target`, and raises `.version` if that needs it.
+    ///
+    /// # Errors
+    ///
+    /// If it needs more than the maximum version.
+    pub fn target(self, architecture: Architecture) -> Result<Options, OptionError> {
+        Options { target: Some(architecture), ..self }.unless_contradictory()
+    }
+
+    /// Removes `.loc`, `.file`, debug and source sections, `@@DWARF` lines and `, debug`.
+    #[must_use]
+    pub fn strip_debug(self) -> Options {
+        Options { strips_debug: true, ..self }
+    }
+
+    /// Gives the function `name` a weak body that traps, in a module that only declares it. `name`
+    /// may be its old name or its new one.
+    #[must_use]
+    pub fn stub(mut self, name: impl AsRef<[u8]>) -> Options {
+        self.stubs.insert(spelling::unquote(name.as_ref()).into_owned());
+        self
+    }
+
+    fn unless_contradictory(self) -> Result<Options, OptionError> {
+        let Some(Version(max)) = self.max_version else { return Ok(self) };
+        let for_target =
+            self.target.as_ref().and_then(|target| versions::for_target(target.0.as_bytes()));
+        let contradiction = match (self.min_version, for_target) {
+            (Some(Version(min)), _) if min > max => format!("the minimum version is {min}"),
+            (_, Some((needed, target))) if needed > max => {
+                format!("{target}, which needs version {needed}")
+            }
+            _ => return Ok(self),
+        };
+        Err(OptionError::Contradiction(format!(
+            "{contradiction}, but the maximum version is {max}"
+        )))
+    }
+
+    /// The functions of `module` that get a stub.
+    pub(crate) fn stubs_in(&self, module: &Module) -> Vec<NameId> {
+        let is_undefined = |name: &Name| {
+            name.symbol.is_some_and(|symbol| symbol.is_function() && !symbol.is_defined)
+        };
+        let is_named = |old: &[u8]| {
+            self.stubs.contains(old) || self.stubs.contains(&*self.new_name(old.into()))
+        };
+        let names = module.names().take_while(|_| !self.stubs.is_empty());
+        names
+            .filter(|(_, name)| is_undefined(name) && is_named(&name.spelling))
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    /// See [`new_name`](crate::new_name). `name` has no quotes.
+    pub(crate) fn new_name<'a>(&self, name: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
+        if let Some(chosen) = self.chosen_name(&name) {
+            return Cow::Owned(chosen.into());
+        }
+        let rule =
+            if reserved::is_reserved(&name) { Rule::ReservedName } else { Rule::IllegalName };
+        if reserved::is_allowed(&name) || !self.is_enabled(rule) {
+            return name;
+        }
+        Cow::Owned(self.scheme.spell(&name).into_bytes())
     }
 
     /// The pairs given to [`Options::rename`], in no order.

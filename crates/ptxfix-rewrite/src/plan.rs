@@ -1,6 +1,7 @@
 //! From a module to its findings and edits: ask the rules, hand out names, list the edits.
 
 mod apply_renames;
+mod checks;
 mod edits;
 mod existing;
 mod renames;
@@ -57,7 +58,12 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn of(module: &Module<'a>, options: &Options) -> Plan<'a> {
-        plan(module, options, &checks(options))
+        let checks = checks::for_module(module, options);
+        plan(
+            module,
+            options,
+            &checks.iter().map(|(name, check)| (*name, &**check)).collect::<Vec<_>>(),
+        )
     }
 
     fn refused(text: &'a [u8], refusal: Refusal) -> Plan<'a> {
@@ -86,22 +92,18 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn checks(options: &Options) -> Vec<Named<&dyn Check>> {
-    options.rules().map(|rule| (rule.name(), rule.check())).collect()
-}
-
 pub(crate) fn scan<'a>(text: &'a [u8], options: &Options) -> Result<Module<'a>, Refusal> {
     validate::text(text)?;
     let hints = Hints {
         reserved: &reserved::spellings(),
         select: rules::any_selects,
-        opcodes: &checks(options)
-            .iter()
-            .flat_map(|(_, check)| check.opcodes())
+        opcodes: &options
+            .rules()
+            .flat_map(|rule| rule.check().opcodes())
             .copied()
             .collect::<Vec<_>>(),
         watched: options.renames().map(|(old, _)| old).collect(),
-        wants_locations: false,
+        wants_locations: options.strips_debug,
     };
     let module = Module::scan(text, &hints);
     validate::module(&module)?;
@@ -119,7 +121,7 @@ fn plan<'a>(module: &Module<'a>, options: &Options, checks: &[Named<&dyn Check>]
     };
     let mut proposals = ask(&|check| check.in_module(module));
     let removed =
-        Removed::new(proposals.iter().filter_map(|(_, proposal)| proposal.removed()).collect());
+        Removed::new(proposals.iter().flat_map(|(_, proposal)| proposal.removed()).collect());
     let mut renames = Renames::requested(module, options, checks);
 
     let mut uses =
@@ -128,6 +130,7 @@ fn plan<'a>(module: &Module<'a>, options: &Options, checks: &[Named<&dyn Check>]
         parallel::map(&mut uses.parts, |part| part.retain(|found| !removed.contains(found.span)));
     }
     proposals.extend(ask(&|check| check.in_uses(module, &uses, &removed)));
+    proposals.retain(|(_, proposal)| !proposal.is_moot(&removed));
 
     let existing =
         ExistingNames::new(module, options, &uses, proposals.iter().map(|(_, proposal)| proposal));
@@ -139,7 +142,7 @@ fn plan<'a>(module: &Module<'a>, options: &Options, checks: &[Named<&dyn Check>]
     for (check, proposal) in names {
         draft.add_proposal(module, &renames, &mut allocator, check, proposal);
     }
-    apply_renames::apply(module, &renames, std::mem::take(&mut allocator.names), uses, &mut draft);
+    apply_renames::apply(module, &renames, &allocator.names, uses, &mut draft);
     for (check, proposal) in others {
         draft.add_proposal(module, &renames, &mut allocator, check, proposal);
     }

@@ -65,6 +65,8 @@ pub(crate) type Edit = (Span, Vec<u8>);
 /// One thing that a rule wants done or said.
 pub(crate) enum Proposal {
     Repair(Repair),
+    /// A repair in whose text other faults do not count.
+    Override(Repair),
     /// Text to remove, all but its line ends, and what is wrong with it. Faults in it do not count.
     Remove(Span, &'static str),
     /// These `uses` of the spelling `old` are to mean `target`.
@@ -87,11 +89,23 @@ impl Proposal {
         matches!(self, Proposal::Rebind { .. } | Proposal::Separate { .. })
     }
 
-    /// The text that it removes.
-    pub(crate) fn removed(&self) -> Option<Span> {
+    /// The text in which faults do not count.
+    pub(crate) fn removed(&self) -> Vec<Span> {
         match self {
-            Proposal::Remove(span, _) => Some(*span),
-            _ => None,
+            Proposal::Remove(span, _) => vec![*span],
+            Proposal::Override(repair) => repair.edits.iter().map(|(span, _)| *span).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it is only about text that is `removed`.
+    pub(crate) fn is_moot(&self, removed: &Removed) -> bool {
+        match self {
+            Proposal::Repair(repair) => {
+                repair.edits.iter().all(|(span, _)| removed.contains(*span))
+            }
+            Proposal::Warn(span, _) => removed.contains(*span),
+            _ => false,
         }
     }
 }
@@ -104,11 +118,12 @@ pub(crate) struct Repair {
     pub repair: String,
     pub edits: Vec<Edit>,
     pub warning: Option<String>,
+    /// The option that the report names in place of the rule.
+    pub option: Option<&'static str>,
 }
 
 impl Repair {
     /// Replaces the text at `span` with `new`.
-    #[allow(dead_code)]
     pub(crate) fn replace(
         span: Span,
         new: impl Into<String>,
@@ -124,7 +139,14 @@ impl Repair {
         repair: impl Into<String>,
         edits: Vec<Edit>,
     ) -> Repair {
-        Repair { span, problem: problem.into(), repair: repair.into(), edits, warning: None }
+        Repair {
+            span,
+            problem: problem.into(),
+            repair: repair.into(),
+            edits,
+            warning: None,
+            option: None,
+        }
     }
 
     pub(crate) fn with_warning(self, warning: impl Into<String>) -> Repair {

@@ -5,3 +5,4 @@ pub(crate) mod generated;
 pub(crate) mod header;
 pub(crate) mod reserved;
 pub(crate) mod sections;
+pub(crate) mod versions;

@@ -8,8 +8,6 @@ use ptxfix_lex::{Lines, spelling};
 use crate::diagnostic::{Finding, Refusal, Rename, Warning};
 use crate::options::Options;
 use crate::plan::Plan;
-use crate::ptx::reserved;
-use crate::rules::Rule;
 
 /// A module after its repair.
 #[derive(Clone, Debug)]
@@ -105,13 +103,5 @@ pub fn repair<'a>(text: &'a [u8], options: &Options) -> Result<Repaired<'a>, Err
 /// assert_eq!(*new_name(b"plain", &options), *b"plain");
 /// ```
 pub fn new_name<'a>(name: &'a [u8], options: &Options) -> Cow<'a, [u8]> {
-    let name = spelling::unquote(name);
-    if let Some(chosen) = options.chosen_name(&name) {
-        return Cow::Owned(chosen.into());
-    }
-    let rule = if reserved::is_reserved(&name) { Rule::ReservedName } else { Rule::IllegalName };
-    if reserved::is_allowed(&name) || !options.is_enabled(rule) {
-        return name;
-    }
-    Cow::Owned(options.scheme.spell(&name).into_bytes())
+    options.new_name(spelling::unquote(name))
 }

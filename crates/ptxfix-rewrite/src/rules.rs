@@ -18,6 +18,7 @@ use std::fmt;
 
 use ptxfix_lex::syntax::Statement;
 
+pub(crate) use self::captured_name::CapturedWithStubs;
 use crate::proposal::Check;
 
 macro_rules! rules {
@@ -43,8 +44,8 @@ macro_rules! rules {
                 match self { $(Rule::$rule => $is_on,)* }
             }
 
-            pub(crate) fn check(self) -> &'static dyn Check {
-                match self { $(Rule::$rule => &$module::$rule,)* }
+            pub(crate) fn check(self) -> Box<dyn Check> {
+                match self { $(Rule::$rule => Box::new($module::$rule),)* }
             }
         }
 

@@ -65,11 +65,12 @@ pub fn symbols(text: &[u8], options: &Options) -> Result<Vec<Symbol>, Error> {
     let renames = findings.iter().filter_map(Finding::renamed_symbol);
     let new_names: HashMap<&[u8], &str> =
         renames.map(|rename| (&*rename.old, &*rename.new)).collect();
-    let needed = needed(&module);
+    let (needed, stubs) = (needed(&module), options.stubs_in(&module));
 
     let mut symbols = Vec::new();
     for (id, name) in module.names() {
         let Some(symbol) = name.symbol else { continue };
+        let is_stub = stubs.binary_search(&id).is_ok();
         let numbers = match name.range {
             None => vec![String::new()],
             Some(len @ ..=MAX_RANGE_LEN) => (0..len).map(|number| number.to_string()).collect(),
@@ -86,9 +87,9 @@ pub fn symbols(text: &[u8], options: &Options) -> Result<Vec<Symbol>, Error> {
             name: [&name.spelling, number.as_bytes()].concat().into(),
             new: new.map(|new| format!("{new}{number}")),
             kind: Kind::of_symbol(symbol),
-            linkage: symbol.linkage,
-            is_defined: symbol.is_defined,
-            is_needed: needed.contains(&id),
+            linkage: if is_stub { Linkage::Weak } else { symbol.linkage },
+            is_defined: symbol.is_defined || is_stub,
+            is_needed: needed.contains(&id) && !is_stub,
         }));
     }
     Ok(symbols)

@@ -33,7 +33,7 @@ struct Effects {
 pub(super) fn apply(
     module: &Module,
     renames: &Renames,
-    new_names: Vec<Arc<str>>,
+    new_names: &[Arc<str>],
     uses: Uses,
     draft: &mut Draft,
 ) {
@@ -43,15 +43,14 @@ pub(super) fn apply(
     let applier = Applier {
         module,
         renames,
-        new_names: &new_names,
+        new_names,
         resolver: Resolver::new(module),
         counts: renames.entries.iter().map(|_| AtomicU32::new(0)).collect(),
         first_finding: draft.findings.len(),
         first_text: draft.texts.len(),
     };
     let parts = parallel::map(uses.parts, |part| applier.effects(&part));
-    // The new names are put in later, once the findings have their copies.
-    draft.texts.resize(applier.first_text + new_names.len(), Arc::default());
+    draft.texts.extend(new_names.iter().map(|name| Arc::clone(name).into()));
     draft.replacements.reserve(parts.iter().map(|effects| effects.replacements.len()).sum());
 
     let mut first_declarations = vec![None; renames.entries.len()];
@@ -85,11 +84,6 @@ pub(super) fn apply(
             .refusals
             .push(Refusal { span: declaration(*index as usize).0.range(), ..refusal.clone() });
     }
-    let first_text = applier.first_text;
-    draft.texts[first_text..]
-        .iter_mut()
-        .zip(new_names)
-        .for_each(|(text, name)| *text = name.into());
 }
 
 /// A doubt in code is a refusal. In debug data it is only a warning.

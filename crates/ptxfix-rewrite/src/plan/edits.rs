@@ -35,7 +35,7 @@ impl<'a> Draft<'a> {
         module: &Module,
         renames: &Renames,
         allocator: &mut Allocator,
-        (rule, check): Named<&dyn Check>,
+        (mut rule, check): Named<&dyn Check>,
         proposal: Proposal,
     ) {
         let renamed = |rename: Rename, places: Vec<Span>| {
@@ -50,7 +50,9 @@ impl<'a> Draft<'a> {
         let (span, edits, change) = match proposal {
             Proposal::Warn(span, concern) => return self.warn(Some(rule), span, concern, None),
             Proposal::Refuse(refusal) => return self.refusals.push(refusal),
-            Proposal::Repair(Repair { span, problem, repair, edits, warning }) => {
+            Proposal::Repair(repair) | Proposal::Override(repair) => {
+                let Repair { span, problem, repair, edits, warning, option } = repair;
+                rule = option.unwrap_or(rule);
                 if let Some(concern) = warning {
                     self.warn(Some(rule), span, concern, Some(self.findings.len()));
                 }
@@ -79,12 +81,15 @@ impl<'a> Draft<'a> {
 
     pub(super) fn add_edits(&mut self, edits: Vec<Edit>, finding: usize) {
         for (old, new) in edits {
+            // Millions of edits can put in the same text, such as none.
+            if self.texts.last().is_none_or(|last| **last != *new) {
+                self.texts.push(new.into());
+            }
             self.replacements.push(Replacement {
                 old,
-                text: self.texts.len() as u32,
+                text: self.texts.len() as u32 - 1,
                 finding: finding as u32,
             });
-            self.texts.push(new.into());
         }
     }
 

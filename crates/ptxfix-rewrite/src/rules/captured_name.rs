@@ -17,46 +17,66 @@ impl Check for CapturedName {
     }
 
     fn renamings(&self, module: &Module) -> Vec<Renaming> {
-        let hiding = module
-            .names()
-            .filter(|(id, name)| !name.locals.is_empty() && module.hidden_by(*id).next().is_some());
-        let hiding: Vec<NameId> = hiding.map(|(id, _)| id).collect();
-        let has_several_bodies = module.functions().nth(1).is_some();
-        let branches = Branches::near(module, &hiding);
-        let used = used_beside_a_function(module, &hiding);
-        let renaming = |id: NameId| {
-            let name = &module[id];
-            let generated = name
-                .symbol
-                .filter(|_| name.range.is_none())
-                .and_then(|_| Generated::of(&name.spelling, module));
-            let mut locals = generated.map_or(Locals::empty(), Generated::kinds);
-            for symbol in
-                module.hidden_by(id).filter(|symbol| !symbol.is_function() || used.contains(&id))
-            {
-                locals |=
-                    miscompiled(symbol, has_several_bodies, branches.around_register.contains(&id));
-            }
-            if branches.above_label.contains(&id) {
-                locals |= Local::Label;
-            }
-            // A prototype keeps the names that its definition has.
-            if !(locals & name.locals).is_disjoint(Local::PARAMETERS | Local::FunctionRegister) {
-                locals |= Local::PrototypeParameter;
-            }
-            Renaming {
-                name: id,
-                symbol: false,
-                locals: locals & name.locals,
-                sharing: Sharing::Apart,
-            }
-        };
-        hiding.iter().copied().map(renaming).collect()
+        renamings(module, Locals::empty())
     }
 
     fn fault_of_name(&self) -> &'static str {
         "has the name of a module symbol"
     }
+}
+
+/// The same rule for a module whose prototypes may get a body from `--stub`.
+pub(crate) struct CapturedWithStubs;
+
+impl Check for CapturedWithStubs {
+    fn in_module(&self, module: &Module) -> Vec<Proposal> {
+        CapturedName.in_module(module)
+    }
+
+    fn renamings(&self, module: &Module) -> Vec<Renaming> {
+        renamings(module, Local::PrototypeParameter.into())
+    }
+
+    fn fault_of_name(&self) -> &'static str {
+        CapturedName.fault_of_name()
+    }
+}
+
+/// `stubbed` is the kind of the parameters that are about to get a body, if any are.
+fn renamings(module: &Module, stubbed: Locals) -> Vec<Renaming> {
+    let hiding = module
+        .names()
+        .filter(|(id, name)| !name.locals.is_empty() && module.hidden_by(*id).next().is_some());
+    let hiding: Vec<NameId> = hiding.map(|(id, _)| id).collect();
+    let has_several_bodies = module.functions().nth(1).is_some() || !stubbed.is_empty();
+    let branches = Branches::near(module, &hiding);
+    let used = used_beside_a_function(module, &hiding);
+    let renaming = |id: NameId| {
+        let name = &module[id];
+        let generated = name
+            .symbol
+            .filter(|_| name.range.is_none())
+            .and_then(|_| Generated::of(&name.spelling, module));
+        let mut locals = generated.map_or(Locals::empty(), Generated::kinds);
+        for symbol in
+            module.hidden_by(id).filter(|symbol| !symbol.is_function() || used.contains(&id))
+        {
+            locals |=
+                miscompiled(symbol, has_several_bodies, branches.around_register.contains(&id));
+        }
+        if locals.contains(Local::FunctionParameter) {
+            locals |= stubbed;
+        }
+        if branches.above_label.contains(&id) {
+            locals |= Local::Label;
+        }
+        // A prototype keeps the names that its definition has.
+        if !(locals & name.locals).is_disjoint(Local::PARAMETERS | Local::FunctionRegister) {
+            locals |= Local::PrototypeParameter;
+        }
+        Renaming { name: id, symbol: false, locals: locals & name.locals, sharing: Sharing::Apart }
+    };
+    hiding.iter().copied().map(renaming).collect()
 }
 
 /// The local names that ptxas compiles to other code, or crashes on, if they hide `symbol`.

@@ -65,11 +65,17 @@ fn check_once(case: &str) {
 }
 
 fn parse_options(line: &str) -> Options {
+    let line = line.replace("--strip-debug", "--strip debug");
     let words: Vec<&str> = line.split_whitespace().collect();
     words.chunks(2).fold(Options::default(), |options, option| match *option {
         ["--scheme", name] => options.scheme(name.parse().unwrap()),
         ["--enable", name] => options.enable(name.parse().unwrap()),
         ["--disable", name] => options.disable(name.parse().unwrap()),
+        ["--min-version", version] => options.min_version(version.parse().unwrap()).unwrap(),
+        ["--max-version", version] => options.max_version(version.parse().unwrap()).unwrap(),
+        ["--target", target] => options.target(target.parse().unwrap()).unwrap(),
+        ["--strip", "debug"] => options.strip_debug(),
+        ["--stub", name] => options.stub(name),
         ["--rename", pair] => {
             let (old, new) = pair.rsplit_once('=').expect("OLD=NEW");
             options.rename(old, new).unwrap()

@@ -1,6 +1,6 @@
 //! Options are checked, and take effect.
 
-use ptxfix_rewrite::{OptionError, Options, Rule, Scheme, new_name, repair};
+use ptxfix_rewrite::{Architecture, OptionError, Options, Rule, Scheme, Version, new_name, repair};
 
 use crate::check;
 
@@ -71,5 +71,48 @@ fn a_stale_reference_is_bound_under_every_scheme() {
             .visible .global .u32 «a.b→{new}», c_$_d; .section .d {{ .b64 «a_$_b→{new}» .b64 «c.d→c_$_d» }}",
             scheme.name()
         ));
+    }
+}
+
+#[test]
+fn bad_and_contradictory_values_are_errors() {
+    for text in ["", "7", "7.", ".8", "7.9", "7.80", "07.8", "0.1", "+7.8", "7.8.1", "v7.8", "9.10"]
+    {
+        assert_eq!(text.parse::<Version>(), Err(OptionError::NoVersion(text.into())));
+    }
+    for text in ["", "80", "sm_", "sm_8", "sm_080", "sm_80b", "sm_80,debug", "compute_80", "SM_80"]
+    {
+        assert_eq!(text.parse::<Architecture>(), Err(OptionError::NoArchitecture(text.into())));
+    }
+    assert!("nope".parse::<Rule>().unwrap_err().to_string().contains("illegal-name"));
+    let [old, new]: [Version; 2] = ["7.0", "10.1"].map(|text| text.parse().unwrap());
+    let at_most_old = || Options::default().max_version(old).unwrap();
+    assert!(at_most_old().min_version(old).is_ok() && at_most_old().min_version(new).is_err());
+    assert!(Options::default().min_version(new).unwrap().max_version(old).is_err());
+    assert!(at_most_old().target("sm_80".parse().unwrap()).is_ok());
+    assert!(at_most_old().target("sm_86".parse().unwrap()).is_err());
+}
+
+#[test]
+fn stripping_drops_the_emptied_lines_at_the_end() {
+    let options = Options::default().strip_debug();
+    for (text, expected) in [
+        (
+            "}\n\n\t.file 1 \"a\"\n\t.section .debug_a\n{\n}\nend:\n\n.section .debug_b { }\n\n",
+            "}\n",
+        ),
+        ("}\n.section .debug_a {\n}", "}\n"),
+        ("} .file 1 \"a\" .file 2 \"b\"\n", "}\n"),
+        ("}\n.file 1 \"a\"\n// kept\n.section .debug_a {\n}\n\0", "}\n// kept\n\0"),
+        ("} // kept\n.file 1 \"a\" // too\n", "} // kept\n // too\n"),
+        ("}\n.section .debug_a {\n}\n.section .kept { }\n", "}\n\n\n.section .kept { }\n"),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let module =
+                |end: &str| format!(".version 7.0\n.entry k() {{\n{end}").replace('\n', line_end);
+            let stripped = repair(module(text).as_bytes(), &options).unwrap().into_owned();
+            assert_eq!(String::from_utf8_lossy(&stripped.text), module(expected));
+            assert_eq!(repair(&stripped.text, &options).unwrap().findings, []);
+        }
     }
 }
