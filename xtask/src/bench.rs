@@ -46,7 +46,7 @@ fn table(bench: &Bench) -> Result<()> {
     let inputs = [
         ("rustc, 256 MB", Style::Rustc, LARGE, 0.25),
         ("llc -g, 256 MB", Style::Debug, LARGE, 0.25),
-        ("nvcc, sound, 256 MB", Style::Nvcc, LARGE, 0.0),
+        ("nvcc, no fault, 256 MB", Style::Nvcc, LARGE, 0.0),
         ("unoptimized, 256 MB", Style::Unoptimized, LARGE, 0.25),
         ("rustc, 25.6 MB", Style::Rustc, LARGE / 10, 0.25),
         ("rustc, 8 KB", Style::Rustc, 8000, 1.0),
@@ -146,10 +146,10 @@ fn wide(bench: &Bench) -> Result<()> {
     row("`--diff`", CAT, "ptxfix --diff in.ptx > $OUT/out")?;
     bench.shell("ptxfix -q in.ptx -o fixed.ptx --map names.json")?;
     row("`restore`", CAT, "ptxfix restore --map names.json < fixed.ptx > $OUT/out")?;
-    row("stand-in, sound input", CAT, "PTXFIX_PTXAS=true ptxfix-ptxas fixed.ptx")?;
+    row("stand-in, no fault", CAT, "PTXFIX_PTXAS=true ptxfix-ptxas fixed.ptx")?;
     bench.set_input(&module(Style::Rustc, 8000, 0.0))?;
     row(
-        "stand-in, sound 8 KB, against no stand-in",
+        "stand-in, no fault, 8 KB, against no stand-in",
         "env true in.ptx",
         "PTXFIX_PTXAS=true ptxfix-ptxas in.ptx",
     )?;

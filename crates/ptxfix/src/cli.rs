@@ -37,7 +37,7 @@ pub(crate) struct Cli {
     #[arg(short, long, requires = "paths")]
     in_place: bool,
 
-    /// Write every module, repaired or sound, into DIR, relative to its PATH
+    /// Write every module, whether it needs repair or not, into DIR, relative to its PATH
     #[arg(long, value_name = "DIR", requires = "paths")]
     out_dir: Option<PathBuf>,
 
@@ -70,13 +70,14 @@ Examples:
   ptxfix --check build/
   ptxfix --in-place --map names.json build/
   ptxfix name kern.el
+  ptxfix symbols --undefined build/
   ptxfix restore --map names.json < link.log
   ptxfix toolkit cuda --from /usr/local/cuda && cuda/bin/nvcc -c k.cu";
 
 const EXIT_STATUS: &str = "\
 Exit status:
   0  done, or nothing found
-  1  --check or --diff found something to repair
+  1  --check or --diff found something to repair, or `symbols --undefined` a symbol
   2  a module was refused, or an error occurred";
 
 #[derive(Debug, Subcommand)]
@@ -86,6 +87,19 @@ enum Command {
         /// A name as the compiler printed it
         #[arg(required = true, value_name = "NAME")]
         names: Vec<OsString>,
+
+        #[command(flatten)]
+        repair: Repair,
+    },
+    /// List module symbols: file, kind, linkage, whether it is defined, name, and any new name
+    Symbols {
+        /// Files and directories [default: standard input]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+
+        /// List only those that some module uses and none defines, and exit with 1 if there are any
+        #[arg(short, long)]
+        undefined: bool,
 
         #[command(flatten)]
         repair: Repair,
@@ -146,11 +160,12 @@ pub(crate) struct Common {
     repair: Repair,
 
     /// How findings, warnings and refusals are shown
-    #[arg(long, value_name = "FORMAT", default_value = "full", overrides_with = "output_format")]
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "full")]
+    #[arg(overrides_with = "output_format")]
     output_format: Format,
 
     /// Use at most N threads [default: one for each core]
-    #[arg(short = 'j', long, value_name = "N", overrides_with = "threads")]
+    #[arg(short = 'j', long, global = true, value_name = "N", overrides_with = "threads")]
     threads: Option<NonZeroUsize>,
 
     /// Print no warnings, notes or summary
@@ -188,10 +203,18 @@ impl Mode<'_> {
     }
 }
 
+/// Which symbols `ptxfix symbols` lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    All,
+    Undefined,
+}
+
 pub(crate) enum Task<'c> {
     Filter { input: &'c Path, output: Option<&'c Path> },
     Batch { mode: Mode<'c>, paths: &'c [PathBuf] },
     Name { names: &'c [OsString], repair: &'c Repair },
+    Symbols { paths: &'c [PathBuf], listing: Listing, repair: &'c Repair },
     Restore(&'c [PathBuf]),
     Toolkit { directory: &'c Path, from: Option<&'c Path> },
     Generate(Generated),
@@ -213,9 +236,13 @@ impl Cli {
             |message: &str| Cli::command().error(ErrorKind::ArgumentConflict, message).exit();
         match (&self.command, self.generate, mode, &self.paths[..]) {
             (Some(_), ..) if has_job => misuse(
-                "`name`, `restore` and `toolkit` take no modules; write ./name for a file of that name",
+                "a command goes with no mode, and with no path before it; write ./name for a file named like one",
             ),
             (Some(Command::Name { names, repair }), ..) => Task::Name { names, repair },
+            (Some(Command::Symbols { paths, undefined, repair }), ..) => {
+                let listing = if *undefined { Listing::Undefined } else { Listing::All };
+                Task::Symbols { paths, listing, repair }
+            }
             (Some(Command::Restore { maps }), ..) => Task::Restore(maps),
             (Some(Command::Toolkit { directory, from, .. }), ..) => {
                 Task::Toolkit { directory, from: from.as_deref() }

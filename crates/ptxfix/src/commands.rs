@@ -6,6 +6,7 @@ mod generate;
 mod name;
 mod restore;
 pub(crate) mod stand_in;
+mod symbols;
 mod toolkit;
 
 use anyhow::Result;
@@ -23,6 +24,11 @@ pub(crate) fn run() -> Result<Status> {
         Task::Filter { input, output } => filter::run(input, output, map, &settings()?),
         Task::Batch { mode, paths } => batch::run(mode, paths, map, &settings()?),
         Task::Name { names, repair } => name::run(names, &repair.apply(settings()?.options)?),
+        Task::Symbols { paths, listing, repair } => {
+            let mut settings = settings()?;
+            settings.options = repair.apply(settings.options)?;
+            symbols::run(paths, listing, &settings)
+        }
         Task::Restore(maps) => restore::run(maps, &settings()?.reporter),
         Task::Toolkit { directory, from } => {
             toolkit::run(directory, from, StandInOptions::words_in(&matches)?)

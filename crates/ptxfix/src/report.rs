@@ -12,7 +12,7 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use ptxfix_rewrite::{Plan, Position};
+use ptxfix_rewrite::{Plan, Position, Symbol};
 
 pub(crate) use self::diagnostic::{Diagnostic, Level};
 use crate::threads::Threads;
@@ -106,6 +106,19 @@ impl Reporter {
             Reporter { format, ..*self }.on_stderr(stderr, module, findings);
         }
         self.on_stderr(stderr, module, Diagnostic::refusals_and_warnings(plan).collect());
+    }
+
+    /// One line of `ptxfix symbols`.
+    pub(crate) fn symbol(
+        &self,
+        out: &mut impl Write,
+        file: &[u8],
+        symbol: &Symbol,
+    ) -> io::Result<()> {
+        match self.format {
+            Format::Json => one_line::symbol_as_json(out, file, symbol),
+            _ => one_line::symbol(out, file, symbol),
+        }
     }
 
     /// Writes to `stderr`, which is standard error or bound for it.

@@ -10,7 +10,7 @@ use ptxfix_rewrite::Printable;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     Done = 0,
-    /// `--check` or `--diff` found something to repair.
+    /// `--check` or `--diff` found something to repair, or `symbols --undefined` a symbol.
     Found = 1,
     Failed = 2,
 }

@@ -63,7 +63,7 @@ impl StandInOptions {
                     && matches.value_source(id) == Some(ValueSource::CommandLine)
                 {
                     for value in matches.get_raw(id).into_iter().flatten() {
-                        // `-q` and `-v` show in both sets of matches. Of equal words the last counts.
+                        // A global option shows in both sets of matches. Of equal words the last counts.
                         let word = word(option, value)?;
                         words.retain(|earlier| *earlier != word);
                         words.push(word);

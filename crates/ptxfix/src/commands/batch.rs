@@ -1,9 +1,9 @@
 //! `--in-place`, `--out-dir`, `--check` and `--diff`: many files, reported in sorted order.
 
 mod collisions;
-mod file;
+pub(super) mod file;
 mod job;
-mod search;
+pub(super) mod search;
 mod survey;
 mod tally;
 

@@ -110,7 +110,7 @@ impl Staged {
 }
 
 /// Writes the repaired `input` to `path`, through the output that `create` gives for it.
-/// A sound module is not written over itself.
+/// A module that needs no repair is not written over itself.
 pub(crate) fn write_module(
     input: &Input,
     patch: &Patch,

@@ -1,11 +1,11 @@
-//! The formats that give each diagnostic one line.
+//! The formats that give each diagnostic or symbol one line.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
 use bstr::ByteSlice;
-use ptxfix_rewrite::{Position, Printable};
+use ptxfix_rewrite::{Position, Printable, Symbol};
 use serde::Serialize;
 
 use super::{Diagnostic, Level, Module};
@@ -63,7 +63,43 @@ pub(super) fn json(
         linkage: rename.and_then(|rename| Some(rename.linkage?.name())),
         uses: rename.map(|rename| rename.uses),
     };
-    let json = serde_json::to_string(&record)?;
+    write_json(out, &record)
+}
+
+/// The fields are parted by tabs, which no printable name has.
+pub(super) fn symbol(out: &mut impl Write, file: &[u8], symbol: &Symbol) -> io::Result<()> {
+    let (kind, linkage) = (symbol.kind.name(), symbol.linkage.name());
+    let state = if symbol.is_defined { "defined" } else { "undefined" };
+    write!(out, "{}\t{kind}\t{linkage}\t{state}\t{}", Printable(file), Printable(&symbol.name))?;
+    match &symbol.new {
+        Some(new) => writeln!(out, "\t{new}"),
+        None => writeln!(out),
+    }
+}
+
+pub(super) fn symbol_as_json(out: &mut impl Write, file: &[u8], symbol: &Symbol) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Record<'r> {
+        file: Cow<'r, str>,
+        name: Cow<'r, str>,
+        new: Option<&'r str>,
+        kind: &'r str,
+        linkage: &'r str,
+        defined: bool,
+    }
+    let record = Record {
+        file: file.to_str_lossy(),
+        name: symbol.name.to_str_lossy(),
+        new: symbol.new.as_deref(),
+        kind: symbol.kind.name(),
+        linkage: symbol.linkage.name(),
+        defined: symbol.is_defined,
+    };
+    write_json(out, &record)
+}
+
+fn write_json(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
+    let json = serde_json::to_string(record)?;
     if json.bytes().fold(true, |is_plain, byte| is_plain & (byte < 0x7F)) {
         return writeln!(out, "{json}");
     }

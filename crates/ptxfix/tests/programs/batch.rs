@@ -37,7 +37,8 @@ fn a_search_takes_ptx_files_and_skips_strangers() {
     let ran = sandbox.ok("ptxfix -i t t/.hidden ./t/z.ptx t/ --output-format concise");
     assert!(ran.err.starts_with("t/song.ptx: warning: skipped, not a PTX module"), "{ran:?}");
     assert!(
-        ran.err.ends_with("ptxfix: 3 files: 1 repaired (1 finding), 1 sound, 1 skipped\n"),
+        ran.err
+            .ends_with("ptxfix: 3 files: 1 repaired (1 finding), 1 needs no repair, 1 skipped\n"),
         "{ran:?}"
     );
     assert_eq!(
@@ -67,7 +68,7 @@ fn only_a_named_link_is_followed() {
     let ran = sandbox
         .ok("ln -s ../away/a.ptx t/link.ptx; ln -s ../away t/folder; ln -s . t/loop; ptxfix -i t");
     assert!(
-        ran.err.contains("follows no link") && ran.err.ends_with("1 sound, 1 skipped\n"),
+        ran.err.contains("follows no link") && ran.err.ends_with("1 needs no repair, 1 skipped\n"),
         "{ran:?}"
     );
     assert!(!sandbox.exits(1, "ptxfix --check t t/link.ptx").err.contains("skipped"));

@@ -268,3 +268,29 @@ fn separately_fixed_modules_link_and_errors_show_the_old_names() {
         );
     }
 }
+
+/// The asm is self-contained, and never mentions the variable. Yet ptxas takes its register for that.
+const REGISTER_NAMED_LIKE_VARIABLE: &str = r#"
+__device__ unsigned NAME = 5;
+extern "C" __device__ __noinline__ unsigned f(unsigned a, const unsigned *p) {
+  unsigned r;
+  asm volatile("{ .reg .b32 t; .reg .pred q; mov.u32 t, 7; setp.lt.u32 q, %1, 9;"
+               " @q ld.u32 t, [%2]; mov.u32 %0, t; }" : "=r"(r) : "r"(a), "l"(p));
+  return r;
+}"#;
+
+#[test]
+fn a_register_named_like_a_variable_no_longer_changes_what_nvcc_builds() {
+    let (Some(nvcc), Some(ptxas)) = (CUDA_13.program("nvcc"), CUDA_13.program("ptxas")) else {
+        return;
+    };
+    let [faulty, harmless] = ["t", "u"].map(|name| {
+        let sandbox =
+            Sandbox::with(&[("k.cu", REGISTER_NAMED_LIKE_VARIABLE.replace("NAME", name))]);
+        sandbox.ok(&format!("'{}' -arch=sm_75 -rdc=true -ptx k.cu", nvcc.display()));
+        sandbox.read("k.ptx").into_bytes()
+    });
+    let build = |ptx: &[u8]| assemble(&ptxas, ptx, &[]).unwrap();
+    assert!(!cubin::is_same_program(&build(&faulty), &build(&harmless)));
+    cubin::assert_same_program(&build(&fix(&faulty, "escape")), &build(&harmless), "`t`");
+}

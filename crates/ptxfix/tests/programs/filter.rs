@@ -69,7 +69,7 @@ fn bad_input_and_bad_options_are_errors() {
         ("ptxfix in.ptx in.ptx", "--in-place"),
         ("ptxfix .", "--in-place"),
         ("ptxfix --check -i in.ptx", "cannot be used with"),
-        ("ptxfix --check name k", "take no modules"),
+        ("ptxfix --check name k", "goes with no mode"),
         ("ptxfix -j0 in.ptx", "invalid value"),
         ("ptxfix --scheme c in.ptx", "itanium"),
         ("ptxfix --enable nul in.ptx", "trailing-nul"),

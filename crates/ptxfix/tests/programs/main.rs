@@ -9,6 +9,7 @@ mod filter;
 mod maps;
 mod reports;
 mod stand_in;
+mod symbols;
 mod toolkit;
 
 use std::fs;
@@ -28,6 +29,13 @@ fn kernel(name: &str) -> String {
 /// A module that is refused.
 fn ambiguous() -> String {
     format!("{HEADER}.global .u32 64;\n.global .u64 p = 64;\n")
+}
+
+/// The command that compiles CUDA to PTX without CUDA's headers and libraries.
+fn clang_to_ptx(version: u32) -> String {
+    format!(
+        "clang-{version} -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_75 --cuda-feature=+ptx70 -S"
+    )
 }
 
 /// A directory to work in, with both programs on PATH and a temporary directory of its own.

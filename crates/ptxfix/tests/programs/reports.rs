@@ -148,7 +148,7 @@ fn colour_and_progress_are_for_terminals() {
         assert!(plain.contains("a_$_b") && !plain.contains('\x1B'), "{plain}");
     }
     assert!(on_terminal("ptxfix --check many").contains("/1000"));
-    assert_eq!(sandbox.ok("ptxfix --check many").err, "ptxfix: 1000 files: 1000 sound\n");
+    assert_eq!(sandbox.ok("ptxfix --check many").err, "ptxfix: 1000 files: 1000 need no repair\n");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::threads::Threads;
 /// How many small files are worked on at a time. It bounds the memory for their reports.
 pub(super) const WINDOW: usize = 256;
 
-pub(super) struct File {
+pub(crate) struct File {
     /// As the user would write it.
     pub path: PathBuf,
     /// With no links in it.
@@ -22,7 +22,7 @@ pub(super) struct File {
     pub may_map: bool,
 }
 
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Named,
     /// By a search, so it may be no PTX module at all.
     Found,
@@ -33,7 +33,7 @@ pub(super) enum Origin {
     Unreadable(String),
 }
 
-pub(super) enum Opened {
+pub(crate) enum Opened {
     Unread { source: Box<Source>, may_map: bool },
     Read(Arc<Input>),
     Failed(anyhow::Error),
@@ -64,7 +64,7 @@ impl Opened {
         }
     }
 
-    pub(super) fn read(self) -> Result<Arc<Input>> {
+    pub(crate) fn read(self) -> Result<Arc<Input>> {
         match self {
             Opened::Unread { source, may_map: true } => source.map().map(Arc::new),
             Opened::Unread { source, .. } => source.read().map(Arc::new),
@@ -83,6 +83,16 @@ pub(super) fn for_small_files<R: Send>(
     for_opened(files, threads, |file, opened| {
         (!Threads::would_share(opened.len())).then(|| job(file, opened))
     })
+}
+
+/// Does `job` for the small files side by side, and then for each large one alone.
+pub(crate) fn for_each_file<R: Send>(
+    files: &[File],
+    threads: &Threads,
+    job: impl Fn(&File, Opened) -> R + Sync,
+) -> Vec<R> {
+    let small = files.iter().zip(for_small_files(files, threads, &job));
+    small.map(|(file, small)| small.unwrap_or_else(|| job(file, file.open()))).collect()
 }
 
 /// Does `job` for the text of each file, side by side. A file that cannot be read gets `None`.

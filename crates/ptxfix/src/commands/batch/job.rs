@@ -112,7 +112,7 @@ impl<'j> Job<'j> {
         let faulty = usize::from(!patch.is_empty());
         let notes = Notes::of(&plan.findings, &self.settings.options);
         let findings = plan.findings.len();
-        let tally = Tally { sound: 1 - faulty, faulty, findings, notes, ..Tally::default() };
+        let tally = Tally { faultless: 1 - faulty, faulty, findings, notes, ..Tally::default() };
         Ok(Outcome { tally, staged })
     }
 

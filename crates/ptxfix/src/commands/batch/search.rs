@@ -18,7 +18,7 @@ const COMPRESSED: [&str; 11] =
     ["gz", "xz", "zst", "zstd", "bz2", "lz4", "lz", "lzma", "br", "zip", "z"];
 
 /// The files under `paths`, sorted, and each once.
-pub(super) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
+pub(crate) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
     let stdin = [PathBuf::from(STANDARD)];
     let mut files = Vec::new();
     let mut given = HashSet::default();

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use ptxfix_rewrite::{Map, Plan};
 
 use super::collisions::{Collisions, Renamed, may_have_escaped_name, may_have_weak_symbol};
-use super::file::{File, Opened, WINDOW, for_all_files, for_small_files};
+use super::file::{File, Opened, WINDOW, for_all_files, for_each_file};
 use crate::io::input::{Input, Stamp};
 use crate::io::map_file;
 use crate::settings::Settings;
@@ -34,11 +34,9 @@ impl Survey {
         if map.is_none() && !can_collide(files, settings) {
             return Ok(survey);
         }
-        let small = for_small_files(files, threads, |file, opened| see(file, opened, settings));
-        let seen = files.iter().zip(small).filter_map(|(file, small)| {
-            Some((file, small.unwrap_or_else(|| see(file, file.open(), settings))?))
-        });
-        let seen: Vec<(&File, Seen)> = seen.collect();
+        let seen = for_each_file(files, threads, |file, opened| see(file, opened, settings));
+        let seen: Vec<(&File, Seen)> =
+            files.iter().zip(seen).filter_map(|(file, seen)| Some((file, seen?))).collect();
 
         let collisions = &mut survey.collisions;
         for (file, seen) in &seen {

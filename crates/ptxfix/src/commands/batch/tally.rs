@@ -9,7 +9,7 @@ use crate::status::Status;
 /// What came of some files.
 #[derive(Debug, Default)]
 pub(super) struct Tally {
-    pub sound: usize,
+    pub faultless: usize,
     pub faulty: usize,
     pub refused: usize,
     /// Could not be read or written.
@@ -21,7 +21,7 @@ pub(super) struct Tally {
 
 impl Tally {
     pub(super) fn merge(&mut self, other: Tally) {
-        self.sound += other.sound;
+        self.faultless += other.faultless;
         self.faulty += other.faulty;
         self.refused += other.refused;
         self.failed += other.failed;
@@ -31,7 +31,7 @@ impl Tally {
     }
 
     pub(super) fn has_more_than_skipped(&self) -> bool {
-        self.sound + self.faulty + self.refused + self.failed > 0
+        self.faultless + self.faulty + self.refused + self.failed > 0
     }
 
     pub(super) fn status(&self, mode: Mode) -> Status {
@@ -58,7 +58,10 @@ impl Tally {
         );
         let counts = [
             (self.faulty, faulty.as_str()),
-            (self.sound, "sound"),
+            (
+                self.faultless,
+                if self.faultless == 1 { "needs no repair" } else { "need no repair" },
+            ),
             (self.refused, "refused"),
             (self.failed, "failed"),
             (self.skipped, "skipped"),
