@@ -167,7 +167,6 @@ fn is_type(keyword: &[u8]) -> bool {
 /// `name[2] = {1, 2}` or `name<4>`, as one more variable like `like`.
 #[inline]
 fn declarator<'a>(like: Variable<'a>, input: &'a [u8]) -> Parsed<'a, Variable<'a>> {
-    let dimensions = recognize(many0_count(spaced(bracketed(*b"[]"))));
     let initializer = opt(preceded(mark(b'='), operands::initializer));
     // In `.u64 .ptr .texref`, the type that counts comes late.
     let late_type = |found, word| if is_type(word) { word } else { found };
@@ -178,6 +177,12 @@ fn declarator<'a>(like: Variable<'a>, input: &'a [u8]) -> Parsed<'a, Variable<'a
             Variable { element_type, name, range, dimensions, initializer, ..like }
         })
         .parse(input)
+}
+
+/// `[2][3]`, or nothing.
+#[inline]
+pub(super) fn dimensions(input: &[u8]) -> Parsed<'_> {
+    recognize(many0_count(spaced(bracketed(*b"[]")))).parse(input)
 }
 
 /// A keyword between the type and the name, as in `.ptr .global .align 8`. It is told from a name

@@ -1,14 +1,15 @@
 //! The headers of functions and kernels, and call prototypes.
 
-use nom::Parser;
 use nom::branch::alt;
+use nom::bytes::complete::{tag, take, take_while1};
 use nom::combinator::{consumed, not, opt, peek, recognize, value, verify};
-use nom::multi::{fold_many0, many0, many0_count, separated_list0};
+use nom::multi::{fold_many0, many_m_n, many0, many0_count, separated_list0};
 use nom::sequence::{preceded, terminated};
+use nom::{Offset, Parser};
 
 use super::declaration::{self, attribute, ends_parameter};
 use super::directive::{pragma, starts_statement};
-use super::spelling::{is_legal, split_name_bytes};
+use super::spelling::{MAX_PUNCTUATION, is_legal, is_separator, split_name_bytes};
 use super::syntax::{Function, Linkage, Tuning, Variable};
 use super::token::{self, NO_MATCH, Parsed, exactly, keyword, mark, spaced, trivia};
 
@@ -17,10 +18,10 @@ use super::token::{self, NO_MATCH, Parsed, exactly, keyword, mark, spaced, trivi
 pub(super) fn header(input: &[u8]) -> Parsed<'_, Function<'_>> {
     let (rest, (linkage, is_kernel)) = opening(input)?;
     let (rest, results) =
-        preceded(opt(spaced(attribute)), |input| parameters(Vec::new(), input)).parse(rest)?;
+        preceded(opt(spaced(attribute)), |input| parameters(Vec::new(), b"", input)).parse(rest)?;
     let (rest, name) = opt(spaced(name)).parse(rest)?;
     let name = name.unwrap_or(&rest[..0]);
-    let (rest, parameters) = parameters(results, rest)?;
+    let (rest, parameters) = parameters(results, name, rest)?;
     let end = alt((value(true, mark(b'{')), value(false, opt(mark(b';')))));
     let (rest, (tuning, has_body)) = (many0(spaced(tuning)), end).parse(rest)?;
     Ok((rest, Function { linkage, is_kernel, name, parameters, tuning, has_body }))
@@ -29,9 +30,10 @@ pub(super) fn header(input: &[u8]) -> Parsed<'_, Function<'_>> {
 /// `.callprototype (results) _ (parameters);`
 pub(super) fn call_prototype(input: &[u8]) -> Parsed<'_, Vec<Variable<'_>>> {
     let (rest, results) =
-        preceded(exactly(".callprototype"), |input| parameters(Vec::new(), input)).parse(input)?;
+        preceded(exactly(".callprototype"), |input| parameters(Vec::new(), b"", input))
+            .parse(input)?;
     let (rest, _) = opt(mark(b'_')).parse(rest)?;
-    let (rest, parameters) = parameters(results, rest)?;
+    let (rest, parameters) = parameters(results, b"", rest)?;
     let (rest, _) = (many0_count(spaced(tuning)), opt(mark(b';'))).parse(rest)?;
     Ok((rest, parameters))
 }
@@ -47,13 +49,22 @@ fn opening(input: &[u8]) -> Parsed<'_, (Linkage, bool)> {
 }
 
 /// A function's name. In valid PTX a keyword can follow a name with no space: `.func f.noreturn;`.
+/// Commas and spaces are part of a name if its parameters follow: `fill<int, 4>(`.
 fn name(input: &[u8]) -> Parsed<'_> {
     let (rest, word) = token::word(input)?;
     let (legal, dotted) = split_name_bytes(word);
     if dotted.starts_with(b".") && is_legal(legal) && is_keyword_after_name(&input[legal.len()..]) {
         return Ok((&input[legal.len()..], legal));
     }
-    Ok((rest, word))
+    if rest.starts_with(b"(") {
+        return Ok((rest, word));
+    }
+    let more = many_m_n(
+        1,
+        MAX_PUNCTUATION,
+        (take_while1(is_separator), not(tag(".")), token::word).map(drop),
+    );
+    alt((terminated(recognize((token::word, more)), peek(mark(b'('))), token::word)).parse(input)
 }
 
 /// Whether `input` goes on as only a valid module can: with a complete tuning directive, or with
@@ -61,7 +72,7 @@ fn name(input: &[u8]) -> Parsed<'_> {
 fn is_keyword_after_name(input: &[u8]) -> bool {
     let has_operand = |tuning: &Tuning| tuning.text.len() > tuning.keyword.len();
     let tuning = verify(tuning, |tuning| tuning.keyword == b".noreturn" || has_operand(tuning));
-    let results = |input| parameters(Vec::new(), input);
+    let results = |input| parameters(Vec::new(), b"", input);
     let function = (opening, results, spaced(verify(token::word, is_legal)));
     let variable = verify(declaration::variable, |variable| is_legal(variable.name));
     let ends_header = not(spaced(verify(token::word, |word: &[u8]| !word.starts_with(b"."))));
@@ -75,15 +86,36 @@ fn is_keyword_after_name(input: &[u8]) -> bool {
 }
 
 /// Adds those in `(.param .b32 a, .reg .b32 b)` to `list`, if `input` starts with a parenthesis.
-fn parameters<'a>(mut list: Vec<Variable<'a>>, input: &'a [u8]) -> Parsed<'a, Vec<Variable<'a>>> {
+fn parameters<'a>(
+    mut list: Vec<Variable<'a>>,
+    function: &[u8],
+    input: &'a [u8],
+) -> Parsed<'a, Vec<Variable<'a>>> {
     let Ok((input, _)) = mark(b'(').parse(input) else { return Ok((input, list)) };
     // What is no parameter, such as `...`, is passed over.
     let other = many0_count(not_a_parameter);
-    let parameter = (opt(declaration::variable), other, opt(mark(b',')));
+    let parameter = (opt(|input| parameter(function, input)), other, opt(mark(b',')));
     let some = verify(consumed(parameter), |(text, _): &(&[u8], _)| !text.is_empty());
     let add = |(), (_, (found, _, _))| list.extend(found);
     let (rest, _) = (fold_many0(some, || (), add), opt(mark(b')'))).parse(input)?;
     Ok((rest, list))
+}
+
+/// A parameter that is named after its `function` has that one's commas and spaces too.
+#[inline]
+fn parameter<'a>(function: &[u8], input: &'a [u8]) -> Parsed<'a, Variable<'a>> {
+    let (rest, variable) = declaration::variable(input)?;
+    let from_name = &input[input.offset(variable.name)..];
+    if variable.name.len() >= function.len()
+        || !from_name.starts_with(function)
+        || variable.name.is_empty()
+    {
+        return Ok((rest, variable));
+    }
+    let name = recognize((take(function.len()), opt(token::word)));
+    (name, declaration::dimensions)
+        .map(|(name, dimensions)| Variable { name, dimensions, ..variable })
+        .parse(from_name)
 }
 
 #[inline]
@@ -91,7 +123,7 @@ fn not_a_parameter(input: &[u8]) -> Parsed<'_> {
     if ends_parameter(input) {
         return Err(NO_MATCH);
     }
-    spaced(alt((token::word, nom::bytes::complete::take(1_usize)))).parse(input)
+    spaced(alt((token::word, take(1_usize)))).parse(input)
 }
 
 /// `.maxntid 128, 1, 1`, `.pragma "x";`, or any other keyword that starts no statement.

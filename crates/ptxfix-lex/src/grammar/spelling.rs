@@ -30,6 +30,11 @@ pub(crate) fn is_legal_in(text: &[u8], len: usize) -> bool {
     len >= shortest && 1 + bytes::name_len(&text[1..]) >= len
 }
 
+/// Whether `byte` ends any word, though the name of a function can have it.
+pub(crate) fn is_separator(byte: u8) -> bool {
+    byte == b',' || byte == b' '
+}
+
 /// Whether `name` is spelled as compilers spell their labels: `$L__BB0_1`, `$L2`.
 pub(crate) fn is_generated_label(name: &[u8]) -> bool {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';

@@ -109,6 +109,8 @@ pub(crate) struct Names<'a> {
     pub has_ranges: bool,
     /// The most punctuation marks in any one name.
     pub punctuation: u8,
+    /// Whether any name has a comma or a space outside quotes.
+    pub has_separators: bool,
 }
 
 impl<'a> Names<'a> {
@@ -119,13 +121,14 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn into_owned(self) -> Names<'static> {
-        let Names { entries, by_spelling, has_ranges, punctuation } = self;
         let owned = |name: Name| Name { spelling: name.spelling.into_owned().into(), ..name };
+        let Names { entries, by_spelling, has_ranges, punctuation, has_separators } = self;
         Names {
             entries: entries.into_iter().map(owned).collect(),
             by_spelling,
             has_ranges,
             punctuation,
+            has_separators,
         }
     }
 
@@ -200,7 +203,10 @@ impl<'a> Names<'a> {
 
     pub(crate) fn insert(&mut self, name: Name<'a>) -> NameId {
         self.has_ranges |= name.range.is_some();
-        self.punctuation = self.punctuation.max(name.punctuation);
+        if name.punctuation > 0 {
+            self.punctuation = self.punctuation.max(name.punctuation);
+            self.has_separators |= matches!(name.spelling, Cow::Borrowed(word) if word.iter().copied().any(spelling::is_separator));
+        }
         if let Some(id) = self.find_hashed(name.hash, &name.spelling, name.range.is_some()) {
             self[id].absorb(&name);
             return id;

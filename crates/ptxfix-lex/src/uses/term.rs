@@ -31,10 +31,17 @@ impl<'r> Reader<'r> {
     /// Reads and reports the value that `input` starts with. It takes no operator but in a name.
     pub(super) fn term(&mut self, input: &'r [u8], role: Role) -> Term<'r> {
         let run = first_run(input);
+        // The scan may have ended the site at a comma or a space in the name.
+        let text = self.search.text;
+        let onward = if self.search.names.has_separators {
+            &text[Span::of(input, text).start as usize..]
+        } else {
+            input
+        };
         let found = if self.search.rules_out(run, role) {
             None
         } else {
-            self.longest_name_from(run, input, role)
+            self.longest_name_from(run, onward, role)
         };
         if role == Role::Target
             && let Some(rest) = label_range(input)
@@ -44,8 +51,8 @@ impl<'r> Reader<'r> {
             return Term { rest, is_declared: false };
         }
         if let Some(found) = found {
-            self.report_name(&input[..found.len], found.name_len, role, found.binding);
-            return Term { rest: &input[found.len..], is_declared: true };
+            self.report_name(&onward[..found.len], found.name_len, role, found.binding);
+            return Term { rest: &input[found.len.min(input.len())..], is_declared: true };
         }
         let number =
             if matches!(run, [b'0'..=b'9' | b'.', ..]) { token::number(input).ok() } else { None };
@@ -70,7 +77,9 @@ impl<'r> Reader<'r> {
         let mut best = self.whole_name(run, input, role);
         let mut len = run.len();
         for _ in 0..self.search.punctuation {
-            if token::ends_word(&input[len..]) {
+            let is_separator = self.search.names.has_separators
+                && input.get(len).copied().is_some_and(spelling::is_separator);
+            if token::ends_word(&input[len..]) && !is_separator {
                 break;
             }
             len += 1 + input[len + 1..].iter().take_while(|&&byte| is_word_byte(byte)).count();

@@ -1,5 +1,6 @@
 //! What one use means, where its spelling alone does not say.
 
+use bstr::ByteSlice;
 use ptxfix_lex::syntax::{Space, Width};
 use ptxfix_lex::{Kind, Local, Module, Name, NameId, Role, Use, spelling};
 
@@ -66,6 +67,13 @@ impl<'p> Resolver<'p> {
         };
         // Neither quotes nor a member's number leave room for another reading.
         let is_bare = name.range.is_none() && found.span.range().len() == name.spelling.len();
+        if is_bare
+            && name.punctuation > 0
+            && found.role != Role::ParamAddress
+            && self.starts_a_list(name)
+        {
+            return Meaning::either(declared.target, Target::Nothing, "one name or a list");
+        }
         match self.lookalike(name).filter(|_| is_bare) {
             Some(lookalike) => {
                 self.weigh(lookalike, found, name, declared.target).unwrap_or(declared)
@@ -114,6 +122,12 @@ impl<'p> Resolver<'p> {
                 "the parameter or the module symbol",
             )),
         }
+    }
+
+    /// Whether `name` has a comma, and what is before that means something by itself.
+    fn starts_a_list(&self, name: &Name) -> bool {
+        let first = name.spelling.split_once_str(",").map(|(first, _)| first.trim_ascii_end());
+        first.is_some_and(|first| self.module.declares(first) || spelling::reads_as_number(first))
     }
 
     fn lookalike(&self, name: &Name) -> Option<Lookalike> {

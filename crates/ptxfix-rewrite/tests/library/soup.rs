@@ -36,6 +36,7 @@ const STATEMENTS: &[&str] = &[
     "// begin inline asm\n",
     "// end inline asm\n",
     ".new {",
+    ".entry v,k(",
     "@@DWARF .quad ",
     ".shared .u32 ",
 ];

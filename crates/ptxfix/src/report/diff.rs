@@ -73,6 +73,8 @@ pub(crate) fn write(
     let name = header_name(path);
     writeln!(out, "--- {name}\n+++ {name}")?;
     let mut changes = changes(text, patch).peekable();
+    // Only `--strip-debug` drops lines, at the end of a module.
+    let mut dropped = 0;
     while let Some(first) = changes.next() {
         let start = (0..CONTEXT_LINES)
             .fold(first.old.start, |at, _| line_start(text, at.saturating_sub(1)));
@@ -85,14 +87,14 @@ pub(crate) fn write(
             hunk.push(next);
         }
         let end = lines_after(text, end, CONTEXT_LINES);
-        // Edits keep every line end, so both sides have the same line numbers.
         let line = plan.position(start).line;
 
         let old_count = line_count(&text[start..end]);
         let new_count = hunk.iter().fold(old_count, |count, change| {
             count + line_count(&change.new) - line_count(&text[change.old.clone()])
         });
-        writeln!(out, "@@ -{line},{old_count} +{line},{new_count} @@")?;
+        writeln!(out, "@@ -{line},{old_count} +{},{new_count} @@", line - dropped)?;
+        dropped += old_count.saturating_sub(new_count);
         let mut shown = start;
         for ChangedLines { old, new } in hunk {
             appearance.write_lines(out, b' ', &text[shown..old.start])?;
