@@ -83,7 +83,7 @@ impl<'a> Module<'a> {
     /// In the order of the text:
     ///
     /// - the declarations and instructions that the [`Hints`] pick;
-    /// - `.version`, `.target`, `.address_size`, `.file`, `.alias`, `.globl`, sections and `@@DWARF`;
+    /// - `.version`, `.target`, `.address_size`, `.file`, `.alias`, host directives, sections and `@@DWARF`;
     /// - labels and unknown directives at module level;
     /// - comments that have a lone CR or a byte above 0x7F;
     /// - inline `asm` that declares a name outside any braces of its own.

@@ -68,7 +68,7 @@ pub(crate) enum Proposal {
     /// A repair in whose text other faults do not count.
     Override(Repair),
     /// Text to remove, all but its line ends, and what is wrong with it. Faults in it do not count.
-    Remove(Span, &'static str),
+    Remove(Span, String),
     /// These `uses` of the spelling `old` are to mean `target`.
     Rebind {
         old: Vec<u8>,

@@ -1,5 +1,6 @@
 //! The table of rules. Each has a module, whose type implements [`Check`].
 
+mod alloca_alignment;
 mod captured_name;
 mod debug_aranges;
 mod debug_target;
@@ -73,10 +74,12 @@ rules! {
     non_ascii::NonAscii = "non-ascii", on: true;
     /// A `.file` with two strings, or with `\"`.
     file_directive::FileDirective = "file-directive", on: true;
-    /// A `.globl` from a host header.
+    /// A `.globl`, a `.p2align` or another directive for the host's assembler.
     host_directive::HostDirective = "host-directive", on: true;
     /// A label at module level, and the `.debug_aranges` that uses it.
     debug_aranges::DebugAranges = "debug-aranges", on: true;
+    /// `alloca` with the alignment 0.
+    alloca_alignment::AllocaAlignment = "alloca-alignment", on: true;
     /// A `.version` below what the target or the sections need.
     version_too_low::VersionTooLow = "version-too-low", on: true;
     /// A NUL at the end. Off by default.

@@ -9,9 +9,13 @@ use nom::sequence::{delimited, preceded};
 
 use super::token::{self, Parsed};
 
-/// LLVM and nvcc put these around the text of each `asm` statement.
-pub(crate) const ASM_BEGIN: &[u8] = b"// begin inline asm";
-pub(crate) const ASM_END: &[u8] = b"// end inline asm";
+/// The comments that open and close the text of an `asm` statement: those of LLVM and nvcc, of GCC,
+/// and of old versions of nvcc.
+pub(crate) const ASM_MARKERS: [[&[u8]; 2]; 3] = [
+    [b"// begin inline asm", b"// end inline asm"],
+    [b"// #APP", b"// #NO_APP"],
+    [b"// inline asm", b"// inline asm"],
+];
 
 /// The name in `// .globl f`, or in GCC's `// BEGIN FUNCTION DEF: f` and `//:FUNC_MAP "f"`.
 pub(crate) fn marker(comment: &[u8]) -> Parsed<'_> {

@@ -43,7 +43,8 @@ pub(super) fn variable(input: &[u8]) -> Parsed<'_, Variable<'_>> {
         fold_many_m_n(1, MAX_QUALIFIERS, spaced(qualifier), Qualifiers::default, Qualifiers::with);
     let (rest, (qualifiers, element_type)) =
         (qualifiers, opt(spaced(element_type))).parse(input)?;
-    let Qualifiers { linkage, space: Some(space), alignment, has_other } = qualifiers else {
+    let Qualifiers { linkage, space: Some(space), alignment, is_vector, has_other } = qualifiers
+    else {
         return Err(NO_MATCH);
     };
     // A keyword that is not known may be a new type. With none, this declares nothing.
@@ -51,7 +52,17 @@ pub(super) fn variable(input: &[u8]) -> Parsed<'_, Variable<'_>> {
     let linkage = linkage.unwrap_or(Linkage::Private);
     let (name, range, dimensions, initializer) = (&rest[..0], None, &rest[..0], None);
     declarator(
-        Variable { linkage, space, alignment, element_type, name, range, dimensions, initializer },
+        Variable {
+            linkage,
+            space,
+            alignment,
+            is_vector,
+            element_type,
+            name,
+            range,
+            dimensions,
+            initializer,
+        },
         rest,
     )
 }
@@ -61,7 +72,8 @@ enum Qualifier<'a> {
     Linkage(Linkage),
     Space(Space),
     Alignment(Integer<'a>),
-    /// `.v4`, `.attribute(.managed)`, or a keyword that is newer than this grammar.
+    Vector,
+    /// `.attribute(.managed)`, or a keyword that is newer than this grammar.
     Other,
 }
 
@@ -70,6 +82,7 @@ struct Qualifiers<'a> {
     linkage: Option<Linkage>,
     space: Option<Space>,
     alignment: Option<Integer<'a>>,
+    is_vector: bool,
     /// Whether a keyword that is not known follows the space.
     has_other: bool,
 }
@@ -80,6 +93,7 @@ impl<'a> Qualifiers<'a> {
             Qualifier::Linkage(linkage) => self.linkage = Some(linkage),
             Qualifier::Space(space) => self.space = self.space.or(Some(space)),
             Qualifier::Alignment(alignment) => self.alignment = Some(alignment),
+            Qualifier::Vector => (self.is_vector, self.has_other) = (true, self.space.is_some()),
             Qualifier::Other => self.has_other = self.space.is_some(),
         }
         self
@@ -96,6 +110,7 @@ fn qualifier(input: &[u8]) -> Parsed<'_, Qualifier<'_>> {
         b".const" => {
             value(Qualifier::Space(Space::Const), opt(spaced(bracketed(*b"[]")))).parse(rest)
         }
+        b".v2" | b".v4" | b".v8" => Ok((rest, Qualifier::Vector)),
         b".attribute" => value(Qualifier::Other, attribute).parse(input),
         _ => {
             let known = space_of(word).map(Qualifier::Space);
@@ -240,6 +255,7 @@ mod tests {
             linkage: Linkage::Weak,
             space: Space::Global,
             alignment: Some(Integer { text: b"0x10", value: 16 }),
+            is_vector: true,
             element_type: b".u24",
             name: b"a",
             range: None,

@@ -34,7 +34,10 @@ pub(super) fn known(place: Place, input: &[u8]) -> Parsed<'_, Form<'_>> {
         b".target" => target(rest),
         b".address_size" => spaced(count).map(Form::AddressSize).parse(rest),
         b".file" => file(rest),
-        b".globl" => globl(rest),
+        b".globl" => value(Form::HostDirective(word), globl).parse(rest),
+        b".p2align" | b".addrsig" | b".addrsig_sym" | b".pseudoprobe" => {
+            value(Form::HostDirective(word), words_in_line).parse(rest)
+        }
         b".section" if place == Place::Module => section(rest),
         _ => Err(NO_MATCH),
     }
@@ -91,9 +94,14 @@ fn file(input: &[u8]) -> Parsed<'_, Form<'_>> {
 }
 
 /// `a, b`, with a `;` if one is on the line.
-fn globl(input: &[u8]) -> Parsed<'_, Form<'_>> {
+fn globl(input: &[u8]) -> Parsed<'_> {
     let more_names = many0_count((blanks, tag(","), spaced(token::word)));
-    value(Form::Globl, (spaced(token::word), more_names, opt((blanks, tag(";"))))).parse(input)
+    recognize((spaced(token::word), more_names, opt((blanks, tag(";"))))).parse(input)
+}
+
+/// `5, 0x0`: the host's assembler ends a directive with its line.
+fn words_in_line(input: &[u8]) -> Parsed<'_> {
+    recognize(many0_count((blanks, alt((token::word, tag(",")))))).parse(input)
 }
 
 /// `.debug_info {`

@@ -80,6 +80,24 @@ pub fn decimal(digits: &[u8]) -> Option<u32> {
     parsed.ok().filter(|(rest, _)| rest.is_empty()).map(|(_, value)| value)
 }
 
+/// The value of an integer in any radix, modulo 2^64.
+pub fn integer(token: &[u8]) -> Option<u64> {
+    let (rest, (radix, digits)) = token::integer_digits(token).ok()?;
+    let add = |sum: u64, digit: u32| sum.wrapping_mul(radix.into()).wrapping_add(digit.into());
+    rest.is_empty().then(|| digits.fold(0, add))
+}
+
+/// The words and punctuation marks that `text` starts with, without comments and white space.
+pub fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let input = token::skip_trivia(text);
+        let len = token::run(input).map_or(1, |(_, word)| word.len());
+        let (token, rest) = input.split_at_checked(len)?;
+        text = rest;
+        Some(token)
+    })
+}
+
 /// The name that `word` spells. Quotes are no part of it: `"a-b"_param_0` is `a-b_param_0`.
 pub fn unquote(word: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr(b'"', word).is_none() {

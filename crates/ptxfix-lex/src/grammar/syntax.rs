@@ -54,8 +54,8 @@ pub enum Form<'a> {
     Location,
     /// `, function_name L+1` after a `.loc`, with the label and its offset.
     FunctionName(&'a [u8]),
-    /// `.globl name`, which is not PTX.
-    Globl,
+    /// `.globl name`, `.p2align 5` or another directive that is not PTX, with its keyword.
+    HostDirective(&'a [u8]),
     /// `.section .name { ... }`
     Section {
         /// Its name.
@@ -77,7 +77,8 @@ pub enum Form<'a> {
     /// `// ...`, `/* ... */` or `# 1 "file"`
     Comment,
     /// The text that a compiler has copied from one `asm` statement, with the comments around it.
-    InlineAsm,
+    /// It has each name that is declared outside its own braces, and the `N` of a `name<N>`.
+    InlineAsm(Vec<(&'a [u8], Option<u32>)>),
     /// `.pragma`, or a word that starts no statement.
     Other,
 }
@@ -102,6 +103,8 @@ pub struct Variable<'a> {
     pub space: Space,
     /// The `8` of `.align 8`.
     pub alignment: Option<Integer<'a>>,
+    /// Whether it has a `.v2`, a `.v4` or the like.
+    pub is_vector: bool,
     /// `.u32`, `.texref`. It is empty if the type is not known.
     pub element_type: &'a [u8],
     /// Its name, with any quotes. PTX lets it be empty.

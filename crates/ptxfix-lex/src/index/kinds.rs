@@ -16,9 +16,9 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    /// Whether other modules can refer to it.
+    /// Whether other modules can refer to it, or have to define it.
     pub fn is_linkable(self) -> bool {
-        self.kind == Kind::Kernel || self.linkage != Linkage::Private
+        self.kind == Kind::Kernel || self.linkage != Linkage::Private || !self.is_defined
     }
 
     /// Whether it is a function or a kernel.

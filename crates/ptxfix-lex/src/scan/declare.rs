@@ -16,7 +16,7 @@ impl<'a> Scanner<'a, '_> {
             let &Variable { linkage, space, name, range, .. } = variable;
             if self.context == Context::Module || linkage != Linkage::Private {
                 let kind = Kind::Variable(if variable.is_image() { Space::Tex } else { space });
-                let is_defined = linkage != Linkage::Extern;
+                let is_defined = linkage != Linkage::Extern && !variable.is_unsized();
                 self.declare_symbol(statement, name, range, Symbol { kind, linkage, is_defined });
                 is_recorded = true;
             } else {
@@ -112,8 +112,10 @@ impl<'a> Scanner<'a, '_> {
         if word.is_empty() {
             return false;
         }
-        if let Some(asm) = &mut self.asm {
-            asm.declares |= asm.depth == self.blocks.depth();
+        if let Some(asm) = &mut self.asm
+            && asm.depth == self.blocks.depth()
+        {
+            asm.names.push((word, range));
         }
         let is_legal = self.is_legal(word);
         match self.coverage.entry(word, is_legal, range.is_some(), local) {

@@ -3,7 +3,7 @@
 use super::Hints;
 use super::blocks::{Blocks, MAX_DEPTH};
 use super::fast::{Content, Coverage, Repeats, Skipper};
-use crate::grammar::comment::{ASM_BEGIN, ASM_END, marker};
+use crate::grammar::comment::{ASM_MARKERS, marker};
 use crate::grammar::directive::whole_location;
 use crate::grammar::token::skip_space_in_line;
 use crate::grammar::{self, Place};
@@ -25,12 +25,14 @@ pub(super) enum Context<'a> {
 }
 
 /// The text of an `asm` statement that is being read.
-pub(super) struct Asm {
+pub(super) struct Asm<'a> {
     start: usize,
+    /// The comment that will close it.
+    end_marker: &'static [u8],
     /// The depth of braces around it.
     pub depth: usize,
-    /// Whether it declares a name at that depth, where another copy of it could do the same.
-    pub declares: bool,
+    /// The names that it declares at that depth, where another copy of it could do the same.
+    pub names: Vec<(&'a [u8], Option<u32>)>,
 }
 
 /// Scans one chunk. `'a` is the text, and `'s` the scan.
@@ -44,7 +46,7 @@ pub(super) struct Scanner<'a, 's> {
     repeats: Repeats<'a>,
     pub context: Context<'a>,
     pub blocks: Blocks,
-    pub asm: Option<Asm>,
+    pub asm: Option<Asm<'a>>,
     pub has_stray_bytes: bool,
     pub names: Names<'a>,
     pub chunk: Chunk<'a>,
@@ -223,8 +225,8 @@ impl<'a, 's> Scanner<'a, 's> {
             | Form::Target(_)
             | Form::AddressSize(_)
             | Form::File { .. }
-            | Form::Globl => is_kept = true,
-            Form::Location | Form::InlineAsm | Form::Other => is_recorded = false,
+            | Form::HostDirective(_) => is_kept = true,
+            Form::Location | Form::InlineAsm(_) | Form::Other => is_recorded = false,
         }
         if is_kept {
             self.chunk.statements.push(statement);
@@ -239,20 +241,22 @@ impl<'a, 's> Scanner<'a, 's> {
                 .into_iter()
                 .for_each(|(_, name)| self.add_site(SiteKind::Marker, name)),
             Context::Section { .. } => {}
-            _ if comment.starts_with(ASM_BEGIN) => {
-                self.asm = Some(Asm {
-                    start: span.start as usize,
-                    depth: self.blocks.depth(),
-                    declares: false,
-                });
+            _ => self.asm_marker(span, comment.trim_ascii_end()),
+        }
+    }
+
+    /// Opens or closes the text of an `asm` statement, if `comment` is a marker.
+    fn asm_marker(&mut self, span: Span, comment: &[u8]) {
+        if let Some(Asm { start, names, .. }) = self.asm.take_if(|asm| comment == asm.end_marker) {
+            if !names.is_empty() {
+                let text = &self.text[start..span.end as usize];
+                self.chunk.statements.push(Statement { text, form: Form::InlineAsm(names) });
             }
-            _ if comment.starts_with(ASM_END) => {
-                if let Some(Asm { start, declares: true, .. }) = self.asm.take() {
-                    let text = &self.text[start..span.end as usize];
-                    self.chunk.statements.push(Statement { text, form: Form::InlineAsm });
-                }
-            }
-            _ => {}
+        } else if let Some(&[_, end_marker]) =
+            ASM_MARKERS.iter().find(|[begin, _]| comment == *begin)
+        {
+            let (start, depth) = (span.start as usize, self.blocks.depth());
+            self.asm.get_or_insert(Asm { start, end_marker, depth, names: Vec::new() });
         }
     }
 

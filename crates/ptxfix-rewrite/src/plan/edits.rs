@@ -61,7 +61,7 @@ impl<'a> Draft<'a> {
             Proposal::Remove(span, problem) => (
                 span,
                 vec![blank(module, span)],
-                Change::Text { problem: problem.into(), repair: "it is removed".into() },
+                Change::Text { problem, repair: "it is removed".into() },
             ),
             Proposal::Rebind { old, uses, target } => {
                 let Some(new) = spell(module, renames, allocator, target, &old) else { return };

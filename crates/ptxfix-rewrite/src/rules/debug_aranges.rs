@@ -23,7 +23,7 @@ impl Check for DebugAranges {
                 labels.insert(name);
                 proposals.push(Proposal::Remove(
                     module.span(text),
-                    "a label stands outside any function or section",
+                    "a label stands outside any function or section".into(),
                 ));
             }
         }
@@ -35,7 +35,7 @@ impl Check for DebugAranges {
             {
                 proposals.push(Proposal::Remove(
                     module.span(text),
-                    "this `.debug_aranges` is in a form that ptxas cannot read",
+                    "this `.debug_aranges` is in a form that ptxas cannot read".into(),
                 ));
             }
         }

@@ -10,7 +10,7 @@ pub(super) struct DebugTarget;
 impl Check for DebugTarget {
     fn in_module(&self, module: &Module) -> Vec<Proposal> {
         header::debug_targets(module)
-            .map(|span| Proposal::Remove(span, "the `debug` target forbids `ptxas -O`"))
+            .map(|span| Proposal::Remove(span, "the `debug` target forbids `ptxas -O`".into()))
             .collect()
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use crate::bytes::is_word_byte;
-use crate::grammar::comment::ASM_BEGIN;
+use crate::grammar::comment::ASM_MARKERS;
 use crate::index::{Key, Local, Name};
 use crate::scan::Hints;
 use crate::spelling::{is_generated_label, split_digits, strip_selector};
@@ -72,7 +72,9 @@ impl Coverage {
             return Coverage { has_locations, ..Coverage::everything() };
         }
         let opcodes = hints.opcodes.iter().map(|opcode| opcode.as_bytes());
-        let starts = opcodes.chain([ASM_BEGIN]).chain(has_locations.then_some(&b".loc"[..]));
+        let starts = opcodes
+            .chain(ASM_MARKERS.map(|[begin, _]| begin))
+            .chain(has_locations.then_some(&b".loc"[..]));
         let coverage = Coverage {
             level: Level::Dots,
             needles: starts.map(|start| start[..start.len().min(NEEDLE_LEN)].to_vec()).collect(),
