@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 type Task = fn(&[String]) -> Result<()>;
 
 const TASKS: [(&str, &str, Task); 5] = [
-    ("test", "[ARG...]  install NVIDIA's tools, and run the tests with these arguments", test),
+    ("test", "[ARG...]  install the tools, and run the tests with these arguments", test),
     (
         "bench",
         "[table|wide|phases]  time the programs beside cat, wc and sed, and the library",
@@ -24,7 +24,7 @@ const TASKS: [(&str, &str, Task); 5] = [
         differ::run,
     ),
     ("fuzz", "[SECONDS [TARGET...]]  fuzz each target, for five minutes by default", fuzz::run),
-    ("tools", " install NVIDIA's tools under target/tools", tools::install),
+    ("tools", " install NVIDIA's tools and Zig under target/tools", tools::install),
 ];
 
 fn main() -> Result<()> {

@@ -1,15 +1,15 @@
-//! Installs NVIDIA's own programs from PyPI and conda-forge. None of them needs a GPU.
+//! Installs NVIDIA's own programs, and Zig, from PyPI and conda-forge. None of them needs a GPU.
 
 use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use testkit::tools::{CONDA_12, Registry, TOOLKITS, Toolkit, search_path};
+use testkit::tools::{CONDA_12, Registry, TOOLKITS, Toolkit, ZIG, search_path};
 
 use crate::execute;
 
 pub(crate) fn install(_arguments: &[String]) -> Result<()> {
-    for toolkit in TOOLKITS.into_iter().chain([CONDA_12]) {
+    for toolkit in TOOLKITS.into_iter().chain([CONDA_12, ZIG]) {
         let (folder, pins) = (toolkit.folder(), toolkit.packages.join("\n"));
         // It is written last, so an install that was cut short is done again.
         let receipt = folder.join("installed.txt");

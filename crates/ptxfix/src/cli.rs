@@ -1,5 +1,6 @@
 //! The command line. Help, completions and the manual page all come from here.
 
+mod requests;
 mod stand_in;
 
 use std::ffi::OsString;
@@ -13,6 +14,7 @@ use clap::error::ErrorKind;
 use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use ptxfix_rewrite::{Options, Rule, Scheme};
 
+use self::requests::Requests;
 pub(crate) use self::stand_in::{STAND_IN_HELP, StandInFlags, StandInOptions};
 use crate::io::paths::STANDARD;
 use crate::io::rename_file;
@@ -69,6 +71,7 @@ Examples:
   llc -mcpu=sm_80 k.ll -o - | ptxfix | ptxas -arch=sm_80 -o k.cubin -
   ptxfix --check build/
   ptxfix --in-place --map names.json build/
+  ptxfix --max-version 7.8 --strip-debug k.ptx -o old-driver.ptx
   ptxfix name kern.el
   ptxfix symbols --undefined build/
   ptxfix restore --map names.json < link.log
@@ -158,6 +161,9 @@ pub(crate) struct Repair {
 pub(crate) struct Common {
     #[command(flatten)]
     repair: Repair,
+
+    #[command(flatten)]
+    requests: Requests,
 
     /// How findings, warnings and refusals are shown
     #[arg(long, global = true, value_name = "FORMAT", default_value = "full")]
@@ -291,7 +297,7 @@ impl Common {
     }
 
     pub(crate) fn settings_from(&self, defaults: Options) -> Result<Settings> {
-        let options = self.repair.apply(defaults)?;
+        let options = self.requests.apply(self.repair.apply(defaults)?)?;
         let verbosity = match (self.quiet, self.verbose) {
             (true, _) => Verbosity::Quiet,
             (_, true) => Verbosity::Verbose,

@@ -22,6 +22,14 @@ pub fn is_same_program(one: &[u8], other: &[u8]) -> bool {
         .eq(program(other).into_iter().map(|(_, part)| part))
 }
 
+/// The name and the machine code of each function. Unlike symbols, these do not depend on debug data.
+pub fn code(cubin: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut parts = program(cubin);
+    parts.retain(|(name, _)| name.starts_with(".text"));
+    assert!(!parts.is_empty(), "the cubin has no code");
+    parts
+}
+
 /// The names of the symbols.
 pub fn symbols(cubin: &[u8]) -> Vec<String> {
     let file = File::parse(cubin).expect("a cubin is an ELF file");

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-/// A set of NVIDIA's packages, installed in a folder of its own.
+/// A set of packages, installed in a folder of its own.
 pub struct Toolkit {
     /// The folder under `target/tools`.
     pub name: &'static str,
@@ -57,6 +57,13 @@ pub const CONDA_12: Toolkit = Toolkit {
     packages: &["cuda-nvcc-tools=12.9.86"],
     registry: Registry::CondaForge,
     bin: "bin",
+};
+/// The Zig compiler.
+pub const ZIG: Toolkit = Toolkit {
+    name: "zig-0.17",
+    packages: &["ziglang==0.17.1"],
+    registry: Registry::PyPi,
+    bin: "ziglang",
 };
 /// One for each version of ptxas.
 pub const TOOLKITS: [Toolkit; 3] = [CUDA_11, CUDA_12, CUDA_13];

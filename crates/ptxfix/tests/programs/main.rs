@@ -8,6 +8,7 @@ mod faults;
 mod filter;
 mod maps;
 mod reports;
+mod requests;
 mod stand_in;
 mod symbols;
 mod toolkit;
