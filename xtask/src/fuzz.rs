@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::{cargo, execute};
 
-const TARGETS: [&str; 5] = ["lexer", "repair", "map", "rename_file", "arguments"];
+const TARGETS: [&str; 6] = ["lexer", "repair", "ir", "map", "rename_file", "arguments"];
 
 /// What cargo-fuzz passes, less the sanitizers, which need a nightly compiler.
 const COVERAGE: &str = "--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \

@@ -21,6 +21,7 @@
 mod bytes;
 mod grammar;
 mod index;
+pub mod ir;
 mod lines;
 mod module;
 pub mod parallel;

@@ -38,6 +38,11 @@ impl<'a> Lines<'a> {
         Lines { text, totals: Vec::new() }
     }
 
+    /// Reads the whole text once, so that look-ups are quick.
+    pub fn counted(text: &'a [u8]) -> Lines<'a> {
+        Lines::new(text, count_blocks(text, 0..text.len()))
+    }
+
     /// `counts` come from [`count_blocks`], for ranges that follow each other from the start.
     pub(crate) fn new(text: &'a [u8], counts: impl Iterator<Item = u16>) -> Lines<'a> {
         let totals = counts.scan(0, |total: &mut u32, count| {
@@ -104,7 +109,7 @@ mod tests {
     #[test]
     fn a_look_up_reads_only_what_is_near() {
         let text = [b' '; 100_000];
-        let lines = Lines::new(&text, count_blocks(&text, 0..text.len()));
+        let lines = Lines::counted(&text);
         assert!(99_000 - lines.counted_before(99_000).0 < BLOCK);
     }
 }

@@ -10,10 +10,11 @@ mod validate;
 
 use ptxfix_lex::{Hints, Lines, Module, NameId, Position, parallel};
 
-use self::edits::Draft;
+pub(crate) use self::edits::Draft;
 use self::existing::ExistingNames;
 use self::renames::Renames;
 pub use self::validate::is_module;
+pub(crate) use self::validate::recognize;
 use crate::diagnostic::{Finding, Refusal, RefusalKind, Warning};
 use crate::options::Options;
 use crate::patch::Patch;
@@ -66,7 +67,7 @@ impl<'a> Plan<'a> {
         )
     }
 
-    fn refused(text: &'a [u8], refusal: Refusal) -> Plan<'a> {
+    pub(crate) fn refused(text: &'a [u8], refusal: Refusal) -> Plan<'a> {
         let lines = Lines::uncounted(text);
         Plan {
             findings: Vec::new(),

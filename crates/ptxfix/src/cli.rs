@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use ptxfix_rewrite::{Options, Rule, Scheme};
+use ptxfix_rewrite::{Options, Plan, Rule, Scheme};
 
 use self::requests::Requests;
 pub(crate) use self::stand_in::{STAND_IN_HELP, StandInFlags, StandInOptions};
@@ -69,6 +69,7 @@ pub(crate) struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   llc -mcpu=sm_80 k.ll -o - | ptxfix | ptxas -arch=sm_80 -o k.cubin -
+  ptxfix ir k.ll | llc -mcpu=sm_80 | ptxfix | ptxas -arch=sm_80 -o k.cubin -
   ptxfix --check build/
   ptxfix --in-place --map names.json build/
   ptxfix --max-version 7.8 --strip-debug k.ptx -o old-driver.ptx
@@ -85,6 +86,8 @@ Exit status:
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Rename the globals of textual LLVM IR that llc or ptxas would reject
+    Ir(Ir),
     /// Print each name as a linkable symbol would be spelled
     Name {
         /// A name as the compiler printed it
@@ -129,9 +132,31 @@ enum Command {
     },
 }
 
-/// The options that decide the repair.
 #[derive(Debug, Args)]
-pub(crate) struct Repair {
+pub(crate) struct Ir {
+    /// The module, or - for standard input
+    #[arg(value_name = "FILE", default_value = STANDARD)]
+    pub input: PathBuf,
+
+    /// Write the repaired module to OUT, which may be the input [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+
+    /// Report what needs repair, and change nothing
+    #[arg(long, conflicts_with_all = ["output", "map"])]
+    pub check: bool,
+
+    /// Record the renamed symbols in FILE as JSON, beside those already there
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub naming: Naming,
+}
+
+/// The options that decide new names.
+#[derive(Debug, Args)]
+pub(crate) struct Naming {
     /// How new names are spelled [default: escape]
     #[arg(long, value_name = "NAME", overrides_with = "scheme")]
     #[arg(value_parser = by_name(Scheme::ALL, Scheme::name))]
@@ -144,6 +169,13 @@ pub(crate) struct Repair {
     /// Read such choices from FILE, one `old new` pair a line
     #[arg(long, value_name = "FILE")]
     rename_file: Vec<PathBuf>,
+}
+
+/// The options that decide the repair.
+#[derive(Debug, Args)]
+pub(crate) struct Repair {
+    #[command(flatten)]
+    naming: Naming,
 
     /// Switch a rule on; trailing-nul and debug-target are off by default
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
@@ -219,6 +251,7 @@ pub(crate) enum Listing {
 pub(crate) enum Task<'c> {
     Filter { input: &'c Path, output: Option<&'c Path> },
     Batch { mode: Mode<'c>, paths: &'c [PathBuf] },
+    Ir(&'c Ir),
     Name { names: &'c [OsString], repair: &'c Repair },
     Symbols { paths: &'c [PathBuf], listing: Listing, repair: &'c Repair },
     Restore(&'c [PathBuf]),
@@ -244,6 +277,10 @@ impl Cli {
             (Some(_), ..) if has_job => misuse(
                 "a command goes with no mode, and with no path before it; write ./name for a file named like one",
             ),
+            (Some(Command::Ir(_)), ..) if self.common.requests != Requests::default() => misuse(
+                "versions, targets, --strip-debug and --stub are for PTX; give them to the ptxfix after llc",
+            ),
+            (Some(Command::Ir(arguments)), ..) => Task::Ir(arguments),
             (Some(Command::Name { names, repair }), ..) => Task::Name { names, repair },
             (Some(Command::Symbols { paths, undefined, repair }), ..) => {
                 let listing = if *undefined { Listing::Undefined } else { Listing::All };
@@ -268,12 +305,14 @@ impl Cli {
 
 impl Repair {
     pub(crate) fn apply(&self, options: Options) -> Result<Options> {
-        let mut options = self
-            .enable
-            .iter()
-            .copied()
-            .fold(self.scheme.into_iter().fold(options, Options::scheme), Options::enable);
-        options = self.disable.iter().copied().fold(options, Options::disable);
+        let options = self.enable.iter().copied().fold(options, Options::enable);
+        self.naming.apply(self.disable.iter().copied().fold(options, Options::disable))
+    }
+}
+
+impl Naming {
+    pub(crate) fn apply(&self, options: Options) -> Result<Options> {
+        let mut options = self.scheme.into_iter().fold(options, Options::scheme);
         for path in &self.rename_file {
             let read = || rename_file::apply(&std::fs::read(path)?, options);
             options = read().with_context(|| format!("--rename-file {}", path.display()))?;
@@ -304,6 +343,7 @@ impl Common {
             _ => Verbosity::Normal,
         };
         Ok(Settings {
+            planner: |text, options| Plan::new(text, options),
             options,
             threads: Threads::new(self.threads),
             reporter: Reporter::new(self.output_format, verbosity),

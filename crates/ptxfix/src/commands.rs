@@ -3,6 +3,7 @@
 mod batch;
 mod filter;
 mod generate;
+mod ir;
 mod name;
 mod restore;
 pub(crate) mod stand_in;
@@ -23,6 +24,7 @@ pub(crate) fn run() -> Result<Status> {
     match cli.task() {
         Task::Filter { input, output } => filter::run(input, output, map, &settings()?),
         Task::Batch { mode, paths } => batch::run(mode, paths, map, &settings()?),
+        Task::Ir(arguments) => ir::run(arguments, settings()?),
         Task::Name { names, repair } => name::run(names, &repair.apply(settings()?.options)?),
         Task::Symbols { paths, listing, repair } => {
             let mut settings = settings()?;

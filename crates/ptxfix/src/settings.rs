@@ -5,6 +5,8 @@ use crate::threads::Threads;
 
 /// The parsed options that every command and the stand-ins work with.
 pub(crate) struct Settings {
+    /// For PTX, or for IR.
+    pub planner: for<'a> fn(&'a [u8], &Options) -> Plan<'a>,
     pub options: Options,
     pub threads: Threads,
     pub reporter: Reporter,
@@ -12,6 +14,6 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn plan<'a>(&self, text: &'a [u8]) -> Plan<'a> {
-        self.threads.lend(text.len(), || Plan::new(text, &self.options))
+        self.threads.lend(text.len(), || (self.planner)(text, &self.options))
     }
 }

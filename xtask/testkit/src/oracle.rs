@@ -1,8 +1,8 @@
 //! What has to hold for any input at all. The property tests and the fuzz targets both call this.
 
 use ptxfix_lex::testing::Strategy;
-use ptxfix_lex::{Hints, Module, NameId};
-use ptxfix_rewrite::{Options, Plan, Rule, Scheme};
+use ptxfix_lex::{Hints, Module, NameId, ir};
+use ptxfix_rewrite::{Options, Plan, Rule, Scheme, repair_ir};
 
 /// The plain way to read a module, which all others have to agree with.
 const REFERENCE: Strategy = Strategy { skips_nothing: true, chunk_len: None };
@@ -112,4 +112,25 @@ pub fn check_any_repair(text: &[u8]) {
             .expect("it is legal");
     }
     check_repair(&as_module(text), &options);
+}
+
+/// Panics unless the repair of this IR is refused, or renames one to one and leaves nothing to do.
+pub fn check_any_ir(text: &[u8]) {
+    let options = Options::default().scheme(Scheme::ALL[text.len() % Scheme::ALL.len()]);
+    let _ = repair_ir(text, &options);
+    let text = [b"target triple = \"nvptx64\"\n", text].concat();
+    let Ok(repaired) = repair_ir(&text, &options) else { return };
+    let shown = text.escape_ascii();
+    assert_eq!(repaired.findings.is_empty(), *repaired.text == *text, "{shown}");
+
+    let shape = |text: &[u8]| {
+        let ir::Module { globals, unnamed, uses, assembly, .. } = ir::Module::scan(text);
+        let first_of = |name: &[u8]| globals.iter().position(|global| *global.name == *name);
+        let symbols: Vec<_> = globals.iter().map(|global| first_of(&global.name)).collect();
+        let roles: Vec<_> = uses.iter().map(|found| found.role).collect();
+        (symbols, unnamed, roles, assembly.len())
+    };
+    assert_eq!(shape(&repaired.text), shape(&text), "{shown}");
+    let again = repair_ir(&repaired.text, &options).map(|again| again.findings);
+    assert_eq!(again, Ok(Vec::new()), "{shown}");
 }

@@ -1,9 +1,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use ptxfix_lex::{Lines, Position, Span};
+use ptxfix_lex::{Lines, MAX_TEXT_LEN, Position, Span};
 
 use super::printable::Printable;
+use crate::ptx::reserved;
 
 /// A place in a module that keeps it from being repaired.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,8 +54,11 @@ impl Refusal {
 
     /// `name` at `span` could be either of two `meanings`: "this or that".
     pub(crate) fn ambiguous(span: Span, name: &[u8], meanings: &str) -> Refusal {
-        let name = Printable(name);
-        let help = format!("the text does not say which; rename `{name}` in the source");
+        let (is_allowed, name) = (reserved::is_allowed(name), Printable(name));
+        let choice = if is_allowed { format!(" --rename '{name}=NEW'") } else { String::new() };
+        let help = format!(
+            "the text does not say which; rename `{name}` in the source, or before llc with `ptxfix ir{choice}`"
+        );
         Refusal::new(
             RefusalKind::Ambiguous,
             span,
@@ -81,6 +85,10 @@ impl Refusal {
             format!("{what} is beyond the limit of {limit}"),
             help,
         )
+    }
+
+    pub(crate) fn too_large() -> Refusal {
+        Refusal::beyond_limit(Span::default(), "the module's size in bytes", MAX_TEXT_LEN)
     }
 
     pub(crate) fn locate(self, lines: &Lines) -> Refusal {

@@ -12,7 +12,7 @@ use crate::patch::{Patch, Replacement, in_place_of};
 use crate::proposal::{Check, Edit, Proposal, Repair, Target, blank};
 
 /// A plan whose parts are not yet sorted.
-pub(super) struct Draft<'a> {
+pub(crate) struct Draft<'a> {
     lines: Lines<'a>,
     pub findings: Vec<Finding>,
     /// Where two replace the same text, the first one counts.
@@ -25,7 +25,7 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(lines: Lines<'a>) -> Draft<'a> {
+    pub(crate) fn new(lines: Lines<'a>) -> Draft<'a> {
         let (findings, replacements, texts) = Default::default();
         Draft { lines, findings, replacements, texts, warnings: Vec::new(), refusals: Vec::new() }
     }
@@ -79,7 +79,7 @@ impl<'a> Draft<'a> {
         self.findings.push(Finding { rule, span: span.range(), change });
     }
 
-    pub(super) fn add_edits(&mut self, edits: Vec<Edit>, finding: usize) {
+    pub(crate) fn add_edits(&mut self, edits: Vec<Edit>, finding: usize) {
         for (old, new) in edits {
             // Millions of edits can put in the same text, such as none.
             if self.texts.last().is_none_or(|last| **last != *new) {
@@ -104,7 +104,7 @@ impl<'a> Draft<'a> {
         self.warnings.push((finding, Warning { rule, span: span.range(), position, concern }));
     }
 
-    pub(super) fn finish(self) -> Plan<'a> {
+    pub(crate) fn finish(self) -> Plan<'a> {
         let Draft { lines, mut findings, replacements, texts, warnings, mut refusals } = self;
         let patch = Patch::new(lines.text(), replacements, texts);
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use ptxfix_lex::spelling::{self, MAX_PUNCTUATION, starts_statement};
 use ptxfix_lex::syntax::Form;
-use ptxfix_lex::{MAX_DEPTH, MAX_TEXT_LEN, Module, Span, first_token};
+use ptxfix_lex::{MAX_DEPTH, MAX_TEXT_LEN, Module, Span, first_token, ir};
 
 use crate::diagnostic::{Refusal, RefusalKind};
 
@@ -36,11 +36,7 @@ pub(super) fn text(text: &[u8]) -> Result<(), Refusal> {
         ));
     }
     if text.len() > MAX_TEXT_LEN {
-        return Err(Refusal::beyond_limit(
-            Span::default(),
-            "the module's size in bytes",
-            MAX_TEXT_LEN,
-        ));
+        return Err(Refusal::too_large());
     }
     Ok(())
 }
@@ -106,17 +102,31 @@ fn lone_carriage_return(span: Span) -> Refusal {
 
 /// What `text` is, and how to get PTX from it.
 fn identify(text: &[u8]) -> (&'static str, &'static str) {
+    recognize(text).unwrap_or(if ir::is_module(text) {
+        ("it is LLVM IR", "compile it with llc first; `ptxfix ir` repairs its names before that")
+    } else {
+        (
+            "its first token is not `.version`",
+            "ptxfix reads NVIDIA's PTX text, not other formats that end in .ptx",
+        )
+    })
+}
+
+/// The same for input that is neither PTX nor IR, if it is of a known kind.
+pub(crate) fn recognize(text: &[u8]) -> Option<(&'static str, &'static str)> {
     const EXTRACT: &str = "take the PTX out with `cuobjdump -xptx all`";
-    const COMPILE: &str = "compile it with llc first";
     let start = &text[..text.len().min(4096)];
-    match start {
+    Some(match start {
         [0xFF, 0xFE, ..]
         | [0xFE, 0xFF, ..]
         | [1..=127, 0, 1..=127, 0, ..]
         | [0, 1..=127, 0, 1..=127, ..] => ("it is UTF-16 text", "save it as UTF-8 or ASCII"),
         [0x7F, b'E', b'L', b'F', ..] => ("it is an ELF file, such as a cubin", EXTRACT),
         [0x50, 0xED, 0x55, 0xBA, ..] => ("it is a fatbin", EXTRACT),
-        [b'B', b'C', 0xC0, 0xDE, ..] => ("it is LLVM bitcode", COMPILE),
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => (
+            "it is LLVM bitcode",
+            "turn it into text first: `llvm-dis -o - FILE | ptxfix ir | llc | ptxfix`",
+        ),
         [0x1F, 0x8B, ..] => ("it is compressed with gzip", "decompress it first"),
         [0x28, 0xB5, 0x2F, 0xFD, ..] => ("it is compressed with zstd", "decompress it first"),
         [0xFD, b'7', b'z', b'X', b'Z', ..] => ("it is compressed with xz", "decompress it first"),
@@ -127,12 +137,6 @@ fn identify(text: &[u8]) -> (&'static str, &'static str) {
             ("it is empty", "check that the compiler before ptxfix succeeded")
         }
         _ if start.contains_str("Fatbin ") => ("it is a `cuobjdump` listing", EXTRACT),
-        _ if start.contains_str("target triple") || start.contains_str("; ModuleID") => {
-            ("it is LLVM IR", COMPILE)
-        }
-        _ => (
-            "its first token is not `.version`",
-            "ptxfix reads NVIDIA's PTX text, not other formats that end in .ptx",
-        ),
-    }
+        _ => return None,
+    })
 }

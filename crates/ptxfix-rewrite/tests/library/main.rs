@@ -3,6 +3,7 @@
 mod example;
 mod findings;
 mod generated;
+mod ir;
 mod limits;
 mod options;
 mod positions;

@@ -6,7 +6,7 @@ use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use ptxfix_rewrite::{Architecture, OptionError, Options, Version};
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, PartialEq, Args)]
 pub(super) struct Requests {
     /// Lower a higher .version, for an older driver or ptxas
     #[arg(long, value_name = "X.Y", overrides_with = "max_version")]

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
-use ptxfix_rewrite::Plan;
 
 use crate::io::input::Input;
 use crate::io::map_file;
@@ -23,14 +22,14 @@ pub(crate) fn run(
     map: Option<&Path>,
     settings: &Settings,
 ) -> Result<Status> {
-    let Settings { options, threads, reporter } = settings;
+    let Settings { planner, options, threads, reporter } = settings;
     let name = display_name(path);
     let output = output.unwrap_or(Path::new(STANDARD));
     let in_input = || name.to_str_lossy().into_owned();
     let input = Input::read(path).with_context(in_input)?;
     let (plan, reserved) = threads.alongside(
         input.len(),
-        || Plan::new(&input, options),
+        || planner(&input, options),
         || Output::reserve(output, input.len()),
     );
     input.ensure_intact().with_context(in_input)?;

@@ -186,7 +186,7 @@ fn judge(path: &Path, plan: &Plan, flags: &StandInOptions, settings: &Settings) 
     if plan.not_ptx().is_some() {
         return true;
     }
-    let Settings { options, threads, reporter } = settings;
+    let Settings { options, threads, reporter, .. } = settings;
     let module = Module::of(display_name(path), plan, threads);
     let unasked = plan.findings.iter().filter(|_| !flags.rename_host_symbols);
     let refusals: Vec<Diagnostic> =

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 use memmap2::Mmap;
-use ptxfix_rewrite::{MAX_TEXT_LEN, Printable, is_module};
+use ptxfix_rewrite::{MAX_TEXT_LEN, Printable, is_module, may_start_ir};
 
 use super::paths::{display_name, is_descriptor, is_standard};
 use super::platform;
@@ -72,13 +72,13 @@ impl Source {
         self.read()
     }
 
-    /// Copies a module into memory. Of anything else, it may read only enough to show that.
+    /// Copies a module of PTX or IR into memory. Of anything else, it may read only enough to show that.
     pub(crate) fn read(self) -> Result<Input> {
         if self.metadata.is_file() && self.metadata.len() < MIN_MAPPED_LEN {
             return self.read_all();
         }
         let start = read_first_token(&self.file).context("cannot read it")?;
-        if is_module(&start) {
+        if is_module(&start) || may_start_ir(&start) {
             return self.read_after(start);
         }
         Ok(Input { source: self, bytes: Bytes::Short(start) })

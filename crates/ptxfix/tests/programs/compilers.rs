@@ -1,9 +1,10 @@
 //! Random IR with awkward names goes through each real llc. Once repaired, the module has to be
 //! what the same llc prints for harmless names.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use fastrand::Rng;
 use testkit::tools::{self, CUDA_13, assemble};
@@ -43,6 +44,26 @@ const CAPTURED: &[&str] = &[
     "$L__BB1_2",
     "LBB1_2",
     "$L_brx_0",
+];
+
+/// What llc aborts on, or prints so that it could mean something else.
+const BEYOND_PTX: &[&str] = &[
+    "a-b",
+    "σ",
+    "<lambda>",
+    "64",
+    "0",
+    "1.5",
+    "0f3F800000",
+    "%tid",
+    "%tid.x",
+    "%r1",
+    "%",
+    "a@b",
+    ".debug_info",
+    r"\01",
+    r"\01x.y",
+    r"\22; @\5C",
 ];
 
 struct Program {
@@ -145,25 +166,61 @@ fn compile(llc: &Path, ir: &str) -> Vec<u8> {
     )
 }
 
+/// A name of any bytes but NUL, which IR forbids.
+fn random_name(rng: &mut Rng) -> String {
+    let mut byte =
+        || format!("\\{:02X}", if rng.bool() { rng.u8(1..) } else { rng.u8(b' '..b'A') });
+    [byte(), byte(), byte(), byte()][..rng.usize(1..=4)].concat()
+}
+
 fn fix(ptx: &[u8], scheme: &str) -> Vec<u8> {
     tools::output_of(Command::new(PTXFIX).args(["--scheme", scheme]), ptx)
 }
 
 #[test]
 fn awkward_names_give_the_same_program_as_harmless_ones() {
+    compare_with_harmless_names(|_| Vec::new(), |ir, _| ir);
+}
+
+#[test]
+fn after_ptxfix_ir_names_of_any_bytes_do_too() {
+    let more_names = |rng: &mut Rng| {
+        let random: BTreeSet<String> = (0..30).map(|_| random_name(rng)).collect();
+        BEYOND_PTX.iter().map(|name| name.to_string()).chain(random).collect()
+    };
+    compare_with_harmless_names(more_names, |ir, scheme| {
+        let rename = |scheme| {
+            tools::run(Command::new(PTXFIX).args(["ir", "--scheme", scheme]), ir.as_bytes())
+        };
+        // Any other scheme can spell two linkable names alike.
+        let collides = |ran: &Output| String::from_utf8_lossy(&ran.stderr).contains("is taken");
+        let ran = Some(rename(scheme)).filter(|ran| !collides(ran));
+        let ran = ran.unwrap_or_else(|| rename("escape"));
+        assert!(ran.status.success(), "{ran:?}");
+        String::from_utf8(ran.stdout).unwrap()
+    });
+}
+
+/// `prepare` gets the IR and the scheme before llc does.
+fn compare_with_harmless_names(
+    more_names: fn(&mut Rng) -> Vec<String>,
+    prepare: fn(String, &str) -> String,
+) {
     let assemblers = tools::assemblers();
     for (version, llc) in tools::llcs() {
         for seed in 0..30 {
             let has_debug_info = seed % 3 == 0;
-            let pool =
-                if has_debug_info { SPELLINGS.to_vec() } else { [SPELLINGS, CAPTURED].concat() };
-            let awkward =
-                Program::awkward(&mut Rng::with_seed(seed + 100 * u64::from(version)), &pool);
+            let mut rng = Rng::with_seed(seed + 100 * u64::from(version));
+            let more = more_names(&mut rng);
+            let mut pool = [SPELLINGS, if has_debug_info { &[] } else { CAPTURED }].concat();
+            pool.extend(more.iter().map(String::as_str));
+            let awkward = Program::awkward(&mut rng, &pool);
             let what =
                 format!("llc {version} with {:?} and {:?}", awkward.variables, awkward.functions);
             let scheme = ["escape", "llvm", "openmp", "julia", "itanium"][seed as usize % 5];
 
-            let repaired = fix(&compile(&llc, &awkward.ir(seed, has_debug_info)), scheme);
+            let ir = prepare(awkward.ir(seed, has_debug_info), scheme);
+            let repaired = fix(&compile(&llc, &ir), scheme);
             let harmless = compile(&llc, &Program::harmless().ir(seed, has_debug_info));
             // With debug info, even harmless names leave a `.file` or a `.version` to repair.
             let twin = fix(&harmless, scheme);

@@ -72,7 +72,7 @@ fn each_rule_has_an_example_that_holds() {
 #[test]
 fn each_console_block_is_true() {
     let mut commands = 0;
-    for name in ["../README.md", "commands.md", "names.md", "recipes.md"] {
+    for name in ["../README.md", "commands.md", "ir.md", "names.md", "recipes.md"] {
         let (page, sandbox) = (page(name), with_sample());
         let Some(ptxas) = CUDA_13.program("ptxas") else { return };
         sandbox.install("ptxas", &ptxas);

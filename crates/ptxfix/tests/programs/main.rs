@@ -6,6 +6,7 @@ mod compilers;
 mod docs;
 mod faults;
 mod filter;
+mod ir;
 mod maps;
 mod reports;
 mod requests;
