@@ -192,10 +192,7 @@ impl<'a> Module<'a> {
 
     /// The one of [`Module::functions`] that `span` lies in.
     pub fn function_around(&self, span: Span) -> Option<Span> {
-        self.scanned.index.chunks.iter().find_map(|chunk| {
-            let after = chunk.functions.partition_point(|function| function.start <= span.start);
-            chunk.functions[..after].last().copied().filter(|function| function.contains(span))
-        })
+        self.scanned.index.chunks.iter().find_map(|chunk| span.around(&chunk.functions))
     }
 
     /// All that is or could be a name in `function`, which is one of [`Module::functions`].

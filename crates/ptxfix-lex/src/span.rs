@@ -40,4 +40,10 @@ impl Span {
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
     }
+
+    /// The one of `spans` that this span lies in. They have to be in order, and may not overlap.
+    pub fn around(self, spans: &[Span]) -> Option<Span> {
+        let after = spans.partition_point(|span| span.start <= self.start);
+        spans[..after].last().copied().filter(|span| span.contains(self))
+    }
 }

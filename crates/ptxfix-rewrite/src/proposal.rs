@@ -193,7 +193,6 @@ impl Removed {
     }
 
     pub(crate) fn contains(&self, span: Span) -> bool {
-        let after = self.0.partition_point(|removed| removed.start <= span.start);
-        self.0[..after].last().is_some_and(|removed| removed.contains(span))
+        span.around(&self.0).is_some()
     }
 }

@@ -4,16 +4,26 @@ mod alloca_alignment;
 mod captured_name;
 mod debug_aranges;
 mod debug_target;
+mod duplicate_name;
+mod empty_debug_target;
+mod empty_parameter;
 mod file_directive;
+mod generic_function;
 mod host_directive;
 mod illegal_name;
+mod negative_offset;
+mod nested_offset;
 mod non_ascii;
+mod odd_width;
+mod over_aligned_parameter;
 mod parenthesized_name;
 mod reserved_name;
 mod stale_reference;
+mod thread_bounds;
 mod trailing_nul;
 mod unnamed_parameter;
 mod version_too_low;
+mod weak_undefined;
 
 use std::fmt;
 
@@ -78,8 +88,28 @@ rules! {
     host_directive::HostDirective = "host-directive", on: true;
     /// A label at module level, and the `.debug_aranges` that uses it.
     debug_aranges::DebugAranges = "debug-aranges", on: true;
+    /// A name that inline `asm` declares once for each time it was inlined.
+    duplicate_name::DuplicateName = "duplicate-name", on: true;
+    /// `.u24`, or another type that memory cannot have.
+    odd_width::OddWidth = "odd-width", on: true;
+    /// `table-4` in an initializer.
+    negative_offset::NegativeOffset = "negative-offset", on: true;
+    /// `(table+4)+8` in an initializer.
+    nested_offset::NestedOffset = "nested-offset", on: true;
+    /// `generic(f)` of a function.
+    generic_function::GenericFunction = "generic-function", on: true;
+    /// A parameter of a function that is aligned above 128.
+    over_aligned_parameter::OverAlignedParameter = "over-aligned-parameter", on: true;
+    /// A parameter of a function that has no bytes.
+    empty_parameter::EmptyParameter = "empty-parameter", on: true;
     /// `alloca` with the alignment 0.
     alloca_alignment::AllocaAlignment = "alloca-alignment", on: true;
+    /// Both `.maxntid` and `.reqntid`.
+    thread_bounds::ThreadBounds = "thread-bounds", on: true;
+    /// A function or array that is neither defined nor `.extern`.
+    weak_undefined::WeakUndefined = "weak-undefined", on: true;
+    /// `.target ..., debug` with no debug section.
+    empty_debug_target::EmptyDebugTarget = "empty-debug-target", on: true;
     /// A `.version` below what the target or the sections need.
     version_too_low::VersionTooLow = "version-too-low", on: true;
     /// A NUL at the end. Off by default.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use ptxfix_lex::{Name, spelling};
+use ptxfix_lex::{Declaration, Module, Name, Word, spelling};
 
 /// What a reserved name stands for where it is not the declared name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,4 +80,37 @@ pub(crate) fn is_reserved(name: &[u8]) -> bool {
 /// Whether anything may be called `name`: it is legal, and not reserved.
 pub(crate) fn is_allowed(name: &[u8]) -> bool {
     spelling::is_legal(name) && !is_reserved(name)
+}
+
+/// Whether `name` is a special register that has components, as in `%tid.x`.
+pub(crate) fn is_vector_register(name: &[u8]) -> bool {
+    matches!(
+        name,
+        b"%tid"
+            | b"%ntid"
+            | b"%ctaid"
+            | b"%nctaid"
+            | b"%clusterid"
+            | b"%nclusterid"
+            | b"%cluster_ctaid"
+            | b"%cluster_nctaid"
+    )
+}
+
+/// Whether `word` is a `%tid.x` or the like that the `%tid` in scope, if any, cannot be meant by.
+pub(crate) fn reads_component(module: &Module, word: &Word) -> bool {
+    let mut tokens = spelling::tokens(&module.text()[word.span.start as usize..]);
+    let first = tokens.next().unwrap_or_default();
+    let (name, selector) = match memchr::memchr(b'.', first) {
+        Some(dot) => first.split_at(dot),
+        None => (first, tokens.next().unwrap_or_default()),
+    };
+    // A vector has components of its own, and `%tid.x` can be a declared name too.
+    let is_meant = |found: Declaration| {
+        module.text_at(found.span) != name
+            || module.variable_of(&found).is_some_and(|variable| variable.is_vector)
+    };
+    is_vector_register(name)
+        && matches!(selector, [b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a'])
+        && !word.declaration.is_some_and(is_meant)
 }

@@ -1,13 +1,19 @@
 //! A name that ptxas keeps for itself: `WARP_SZ`, `function_name`, `A7`, `%tid`.
 
+mod hidden_vector;
+
 use ptxfix_lex::{Local, Module, Name, NameId};
 
-use crate::proposal::{Check, Renaming, Sharing};
+use crate::proposal::{Check, Proposal, Renaming, Sharing};
 use crate::ptx::reserved::Builtin;
 
 pub(super) struct ReservedName;
 
 impl Check for ReservedName {
+    fn in_module(&self, module: &Module) -> Vec<Proposal> {
+        hidden_vector::scalars(module)
+    }
+
     fn renamings(&self, module: &Module) -> Vec<Renaming> {
         let renaming = |(id, name): (NameId, &Name)| {
             // Anything but a keyword can be hidden by a register, a parameter or a variable.

@@ -45,9 +45,14 @@ fn a_rule_that_is_off_renames_nothing() {
 fn each_rule_can_be_switched_off_alone() {
     let text = "\u{FEFF}.version 6.3 .target sm_75, debug .global .u32 a.b, A7, param0, c_$_d, $e; .global .u64 p = ($e); .globl x\n end:
         .func __unnamed_1(.param .b32 __unnamed_1_param_0) { .param .b32 param0; ld.param.b32 %r1, [_param_0]; }
+        .global .u24 odd; .weak .func w(.param .b8 e[0], .param .b32 x); .global .u64 q[] = {odd-4, (odd+4)+4, generic(w)};
+        .entry k() .maxntid 2 .reqntid 1 { .param .align 256 .b8 big[256]; alloca.u64 %p, 8, 0;
+            // #APP\n t: // #NO_APP\n // #APP\n t: // #NO_APP\n }
         .file 1 \"a\" \"b\" .section .d { L: .b64 c.d }\0";
     let all = Rule::ALL.iter().copied().fold(Options::default(), Options::enable);
-    for &off in Rule::ALL {
+    // That one needs a module with no section.
+    let expected = || Rule::ALL.iter().copied().filter(|&rule| rule != Rule::EmptyDebugTarget);
+    for off in expected() {
         let mut found: Vec<Rule> = repair(text.as_bytes(), &all.clone().disable(off))
             .unwrap()
             .findings
@@ -55,10 +60,7 @@ fn each_rule_can_be_switched_off_alone() {
             .map(|finding| finding.rule.parse().unwrap())
             .collect();
         found.sort();
-        assert_eq!(
-            found,
-            Rule::ALL.iter().copied().filter(|&rule| rule != off).collect::<Vec<_>>()
-        );
+        assert_eq!(found, expected().filter(|&rule| rule != off).collect::<Vec<_>>());
     }
 }
 
