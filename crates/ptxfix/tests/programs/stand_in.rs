@@ -178,7 +178,10 @@ fn a_variable_that_the_compiler_named_is_repaired_unasked() {
 
 #[test]
 fn the_debug_target_goes_only_if_ptxas_is_to_optimize() {
-    let sandbox = with_ptxas(ECHO, &[("a", ".version 7.0\n.target sm_75, debug\n".to_owned())]);
+    let sandbox = with_ptxas(
+        ECHO,
+        &[("a", ".version 7.0\n.target sm_75, debug\n.section .d { }".to_owned())],
+    );
     let keeps = |script: String| sandbox.ok(&format!("{script} - < a")).out.contains("debug");
     for level in ["-O3", "-O=1", "--opt-level 2", "--opt-level=2", "-O0 -O3", "-optf <(echo -O2)"] {
         assert!(!keeps(format!("ptxfix-ptxas {level}")), "{level}");
