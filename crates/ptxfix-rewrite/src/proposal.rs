@@ -1,7 +1,7 @@
 //! What a rule is asked, and what it answers. Rules only return data: they hand out no name and
 //! change no text.
 
-use ptxfix_lex::syntax::Statement;
+use ptxfix_lex::syntax::{Form, Linkage, Statement};
 use ptxfix_lex::{Declaration, Locals, Module, NameId, Span, Uses};
 
 use crate::diagnostic::Refusal;
@@ -163,6 +163,20 @@ impl From<Repair> for Proposal {
 /// The edit that removes the text at `span`, and keeps the numbers of the lines after it.
 pub(crate) fn blank(module: &Module, span: Span) -> Edit {
     (span, line_ends(module.text_at(span)))
+}
+
+/// The edit that gives a declaration this `linkage`, in place of any that it starts with.
+pub(crate) fn set_linkage(module: &Module, statement: &Statement, linkage: Linkage) -> Edit {
+    let old = match &statement.form {
+        Form::Function(function) => function.linkage,
+        other => other.variables().first().map_or(Linkage::Private, |first| first.linkage),
+    };
+    let (len, gap) = if statement.text[1..].starts_with(old.name().as_bytes()) {
+        (1 + old.name().len(), "")
+    } else {
+        (0, " ")
+    };
+    (module.span(&statement.text[..len]), format!(".{}{gap}", linkage.name()).into())
 }
 
 /// What a use means.

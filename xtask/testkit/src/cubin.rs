@@ -36,6 +36,15 @@ pub fn symbols(cubin: &[u8]) -> Vec<String> {
     file.symbols().map(|symbol| symbol.name().unwrap_or_default().to_owned()).collect()
 }
 
+/// The bytes that the variable `name` starts with.
+pub fn initial_bytes(cubin: &[u8], name: &str) -> Vec<u8> {
+    let file = File::parse(cubin).expect("a cubin is an ELF file");
+    let symbol = file.symbol_by_name(name).expect("the cubin has the variable");
+    let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
+    let data = section.and_then(|section| section.data().ok()).expect("it has an initializer");
+    data[symbol.address() as usize..][..symbol.size() as usize].to_vec()
+}
+
 fn program(cubin: &[u8]) -> Vec<(String, Vec<u8>)> {
     let file = File::parse(cubin).expect("a cubin is an ELF file");
     let sections = file.sections().filter_map(|section| {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ptxfix_lex::syntax::{Form, Linkage, Statement};
+use ptxfix_lex::syntax::{Linkage, Statement};
 use ptxfix_lex::{Module, NameId, Span};
 
 use crate::diagnostic::{Printable, Refusal, RefusalKind};
-use crate::proposal::{Check, Edit, Proposal, Repair};
+use crate::proposal::{Check, Edit, Proposal, Repair, set_linkage};
 
 /// The undefined functions that get a body.
 pub(crate) struct Stub(pub Vec<NameId>);
@@ -40,8 +40,10 @@ fn stub(module: &Module, name: &[u8], prototypes: &[(Span, Statement)]) -> Propo
             "declare it at module level",
         ));
     }
-    let mut edits: Vec<Edit> =
-        prototypes.iter().map(|(_, prototype)| make_weak(module, prototype)).collect();
+    let mut edits: Vec<Edit> = prototypes
+        .iter()
+        .map(|(_, prototype)| set_linkage(module, prototype, Linkage::Weak))
+        .collect();
     let last = prototypes[prototypes.len() - 1].1.text;
     let semicolon = &last[last.len() - usize::from(last.ends_with(b";"))..];
     edits.push((module.span(semicolon), b" { trap; }".to_vec()));
@@ -52,13 +54,4 @@ fn stub(module: &Module, name: &[u8], prototypes: &[(Span, Statement)]) -> Propo
         "it gets a weak body that traps",
         edits,
     ))
-}
-
-fn make_weak(module: &Module, Statement { text, form }: &Statement) -> Edit {
-    match form {
-        Form::Function(function) if function.linkage != Linkage::Private => {
-            (module.span(&text[..1 + function.linkage.name().len()]), b".weak".to_vec())
-        }
-        _ => (module.span(&text[..0]), b".weak ".to_vec()),
-    }
 }

@@ -35,7 +35,7 @@ impl Check for DuplicateName {
     }
 }
 
-/// Whether a name comes twice, is a range, or is spelled as the compiler's own registers are.
+/// Whether a name comes twice, or could meet a range: its own, or the compiler's `%r<N>`.
 /// Only then is it worth reading all of the function.
 fn may_clash(blocks: &[&Statement]) -> bool {
     let mut names = blocks.iter().flat_map(|block| match &block.form {
@@ -43,7 +43,12 @@ fn may_clash(blocks: &[&Statement]) -> bool {
         _ => &[],
     });
     let mut seen = HashSet::default();
-    names.any(|&(name, range)| range.is_some() || name.starts_with(b"%") || !seen.insert(name))
+    names.any(|&(name, range)| {
+        let is_numbered = range.is_some() || name.last().is_some_and(u8::is_ascii_digit);
+        is_numbered && name.starts_with(b"%")
+            || range.is_some() && blocks.len() > 1
+            || !seen.insert(name)
+    })
 }
 
 fn in_function(module: &Module, words: &[Word], blocks: &[Span]) -> Vec<Proposal> {

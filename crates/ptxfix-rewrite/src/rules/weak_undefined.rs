@@ -2,25 +2,11 @@
 
 use foldhash::HashSet;
 use ptxfix_lex::syntax::{Form, Linkage, Space, Statement, Variable};
-use ptxfix_lex::{Declaration, Module, Name, NameId, Span};
+use ptxfix_lex::{Declaration, Module, NameId, Span};
 
 use crate::diagnostic::Printable;
-use crate::proposal::{Check, Edit, Proposal, Repair};
-
-/// The functions that ptxas takes for defined, whatever their linkage.
-const PROVIDED: [&str; 6] = ["vprintf", "vfprintf", "malloc", "free", "__assertfail", "__profile"];
-
-/// How the names of its other such functions start.
-const PROVIDED_PREFIXES: [&str; 8] = [
-    "__cuda_",
-    "__nv_ptx_builtin_",
-    "cnp",
-    "cudaDeviceMemcpy",
-    "cudaFabric",
-    "cudaGraph",
-    "cudaResizeSharedMemory",
-    "cudaSubgrid",
-];
+use crate::proposal::{Check, Proposal, Repair, set_linkage};
+use crate::ptx::driver;
 
 pub(super) struct WeakUndefined;
 
@@ -29,7 +15,7 @@ impl Check for WeakUndefined {
         let undefined = module.names().filter(|(_, name)| {
             name.symbol
                 .is_some_and(|symbol| !symbol.is_defined && symbol.linkage != Linkage::Extern)
-                && !is_provided(name)
+                && !(name.is_function() && driver::needs_no_linkage(&name.spelling))
         });
         let undefined: Vec<NameId> = undefined.map(|(id, _)| id).collect();
         let mut declarations = module.declarations_of(&undefined);
@@ -51,7 +37,10 @@ impl Check for WeakUndefined {
             }
             let statement = module.statement_of(&declaration);
             last_statement = module.span(statement.text);
-            let Some(edit) = make_extern(module, &statement) else { continue };
+            if !can_be_extern(&statement) {
+                continue;
+            }
+            let edit = set_linkage(module, &statement, Linkage::Extern);
             let name = Printable(&module[id].spelling);
             let problem = format!("`{name}` is never defined");
             let warning =
@@ -63,25 +52,11 @@ impl Check for WeakUndefined {
     }
 }
 
-fn make_extern(module: &Module, statement: &Statement) -> Option<Edit> {
-    let linkage = match &statement.form {
-        Form::Function(function) => function.linkage,
-        Form::Variables(all) if all.iter().all(can_be_extern) => all[0].linkage,
-        _ => return None,
-    };
-    if linkage == Linkage::Private {
-        return Some((module.span(&statement.text[..0]), b".extern ".into()));
-    }
-    let after = statement.text[1..].strip_prefix(linkage.name().as_bytes())?;
-    Some((module.span(&statement.text[..statement.text.len() - after.len()]), b".extern".into()))
-}
-
-fn is_provided(name: &Name) -> bool {
-    name.is_function()
-        && (PROVIDED.iter().any(|provided| *name.spelling == *provided.as_bytes())
-            || PROVIDED_PREFIXES.iter().any(|prefix| name.spelling.starts_with(prefix.as_bytes())))
-}
-
-fn can_be_extern(variable: &Variable) -> bool {
-    variable.is_unsized() && matches!(variable.space, Space::Global | Space::Const | Space::Shared)
+fn can_be_extern(statement: &Statement) -> bool {
+    let Form::Variables(all) = &statement.form else { return true };
+    let Variable { linkage, space, .. } = all[0];
+    let starts_with_linkage = statement.text[1..].starts_with(linkage.name().as_bytes());
+    (linkage == Linkage::Private || starts_with_linkage)
+        && matches!(space, Space::Global | Space::Const | Space::Shared)
+        && all.iter().all(Variable::is_unsized)
 }

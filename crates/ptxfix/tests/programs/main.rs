@@ -8,6 +8,7 @@ mod faults;
 mod filter;
 mod ir;
 mod maps;
+mod repairs;
 mod reports;
 mod requests;
 mod stand_in;
