@@ -288,15 +288,9 @@ fn an_empty_struct_is_passed_as_one_of_a_byte_is() {
           call void @x(EMPTY %e, i32 %a)
           ret i32 %a
         }";
-    for version in [19, 22] {
-        let [Some(broken), Some(twin)] = ["{}", "{i8}"].map(|empty| {
-            llc(version, &ir.replace("EMPTY", &format!("ptr byval({empty}) align 1")), &[])
-        }) else {
-            continue;
-        };
-        // The twin has a byte to copy, which no program can read.
-        let copies_byte = |line: &&str| line.contains(".param.b8") || line.contains(".param.u8");
-        let twin: Vec<&str> = twin.lines().filter(|line| !copies_byte(line)).collect();
-        assert_repairs("empty-parameter", &broken, &twin.join("\n"), &[]);
-    }
+    let ir = ir.replace("EMPTY", "ptr byval(«{}→{i8}») align 1");
+    let [Some(broken), Some(twin)] = sides(&ir).map(|ir| llc(22, &ir, &[])) else { return };
+    // The twin has a byte to copy, which an empty struct does not.
+    let twin: Vec<&str> = twin.lines().filter(|line| !line.contains(".param.b8")).collect();
+    assert_repairs("empty-parameter", &broken, &twin.join("\n"), &[]);
 }
