@@ -3,6 +3,7 @@
 mod bench;
 mod differ;
 mod fuzz;
+mod python;
 mod tools;
 
 use std::process::Command;
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 type Task = fn(&[String]) -> Result<()>;
 
-const TASKS: [(&str, &str, Task); 5] = [
+const TASKS: [(&str, &str, Task); 6] = [
     ("test", "[ARG...]  install the tools, and run the tests with these arguments", test),
     (
         "bench",
@@ -24,6 +25,7 @@ const TASKS: [(&str, &str, Task); 5] = [
         differ::run,
     ),
     ("fuzz", "[SECONDS [TARGET...]]  fuzz each target, for five minutes by default", fuzz::run),
+    ("python", "test|lint|bench  build the wheel and test or time it, or lint it", python::run),
     ("tools", " install NVIDIA's tools and Zig under target/tools", tools::install),
 ];
 
@@ -40,7 +42,9 @@ fn main() -> Result<()> {
 
 fn test(arguments: &[String]) -> Result<()> {
     tools::install(&[])?;
-    execute(cargo().args(["test", "--workspace", "--locked"]).args(arguments))
+    execute(cargo().args(["test", "--workspace", "--locked"]).args(arguments))?;
+    // Arguments choose among the Rust tests.
+    if arguments.is_empty() { python::test() } else { Ok(()) }
 }
 
 fn cargo() -> Command {

@@ -10,6 +10,7 @@ use ptxfix_lex::{Module, Name, NameId, spelling};
 
 pub use self::error::OptionError;
 pub use self::values::{Architecture, Version};
+use crate::diagnostic::Printable;
 use crate::naming::Scheme;
 use crate::ptx::{reserved, versions};
 use crate::rules::Rule;
@@ -214,6 +215,14 @@ impl Options {
     /// The pairs given to [`Options::rename`], in no order.
     pub fn renames(&self) -> impl Iterator<Item = (&[u8], &str)> {
         self.chosen.iter().map(|(old, new)| (old.as_slice(), new.as_str()))
+    }
+
+    /// A warning for each pair whose old name no repair has matched, sorted by that name.
+    pub fn unmatched_renames(&self, is_matched: impl Fn(&[u8]) -> bool) -> Vec<String> {
+        let pairs = self.renames().filter(|&(old, new)| old != new.as_bytes() && !is_matched(old));
+        let names: BTreeSet<&[u8]> = pairs.map(|(old, _)| old).collect();
+        let warn = |old| format!("no module symbol is named `{old}`, so its rename did nothing");
+        names.into_iter().map(Printable).map(warn).collect()
     }
 
     /// The name that [`Options::rename`] gave to `old`.

@@ -59,14 +59,8 @@ impl Notes {
     }
 
     pub(crate) fn print_unmatched(&self, options: &Options, reporter: &Reporter) {
-        let unmatched = options
-            .renames()
-            .filter(|&(old, new)| old != new.as_bytes() && !self.matched.contains(old));
-        for (old, _) in unmatched.collect::<BTreeSet<_>>() {
-            reporter.say(format_args!(
-                "warning: no module symbol is named `{}`, so its rename did nothing",
-                Printable(old)
-            ));
+        for concern in options.unmatched_renames(|old| self.matched.contains(old)) {
+            reporter.say(format_args!("warning: {concern}"));
         }
     }
 
