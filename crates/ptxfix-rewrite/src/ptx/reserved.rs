@@ -1,9 +1,10 @@
 //! The spellings that ptxas keeps for itself.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use ptxfix_lex::{Declaration, Module, Name, Word, spelling};
+use ptxfix_lex::{Declaration, Module, Name, Span, Word, spelling};
 
 /// What a reserved name stands for where it is not the declared name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,20 +98,25 @@ pub(crate) fn is_vector_register(name: &[u8]) -> bool {
     )
 }
 
-/// Whether `word` is a `%tid.x` or the like that the `%tid` in scope, if any, cannot be meant by.
-pub(crate) fn reads_component(module: &Module, word: &Word) -> bool {
-    let mut tokens = spelling::tokens(&module.text()[word.span.start as usize..]);
-    let first = tokens.next().unwrap_or_default();
-    let (name, selector) = match memchr::memchr(b'.', first) {
-        Some(dot) => first.split_at(dot),
-        None => (first, tokens.next().unwrap_or_default()),
+/// Those of `words` that are a `%tid.x` or the like, and cannot mean any `%tid` that is in scope.
+pub(crate) fn components(module: &Module, words: &[Word]) -> BTreeSet<Span> {
+    let mut is_vector: HashMap<Span, bool> = HashMap::default();
+    let reads_component = |word: &&Word| {
+        let mut tokens = spelling::tokens(&module.text()[word.span.start as usize..]);
+        let first = tokens.next().unwrap_or_default();
+        let (name, selector) = match memchr::memchr(b'.', first) {
+            Some(dot) => first.split_at(dot),
+            None => (first, tokens.next().unwrap_or_default()),
+        };
+        // `%tid.x` can be a declared name too, and a vector has components of its own.
+        let is_meant = |found: Declaration| {
+            let look_up = || module.variable_of(&found).is_some_and(|variable| variable.is_vector);
+            module.text_at(found.span) != name
+                || *is_vector.entry(found.span).or_insert_with(look_up)
+        };
+        is_vector_register(name)
+            && matches!(selector, [b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a'])
+            && !word.declaration.is_some_and(is_meant)
     };
-    // A vector has components of its own, and `%tid.x` can be a declared name too.
-    let is_meant = |found: Declaration| {
-        module.text_at(found.span) != name
-            || module.variable_of(&found).is_some_and(|variable| variable.is_vector)
-    };
-    is_vector_register(name)
-        && matches!(selector, [b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a'])
-        && !word.declaration.is_some_and(is_meant)
+    words.iter().filter(reads_component).map(|word| word.span).collect()
 }

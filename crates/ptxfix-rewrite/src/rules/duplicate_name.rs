@@ -8,7 +8,7 @@ use ptxfix_lex::{Declaration, Local, Module, Role, Span, Word, parallel, spellin
 
 use crate::diagnostic::{Printable, Refusal, RefusalKind};
 use crate::proposal::{Check, Proposal};
-use crate::ptx::reserved::reads_component;
+use crate::ptx::reserved;
 
 pub(super) struct DuplicateName;
 
@@ -58,10 +58,11 @@ fn in_function(module: &Module, words: &[Word], blocks: &[Span]) -> Vec<Proposal
         .enumerate()
         .flat_map(|(index, clash)| clash.iter().map(move |declaration| (declaration.span, index)));
     let clash_of: HashMap<Span, usize> = declarations.collect();
+    let components = reserved::components(module, words);
     let mut uses: Vec<Vec<Span>> = vec![Vec::new(); clashes.len()];
     for word in words.iter().filter(|word| word.role != Role::Declared) {
         if let Some(&index) = word.declaration.and_then(|found| clash_of.get(&found.span))
-            && !reads_component(module, word)
+            && !components.contains(&word.span)
         {
             uses[index].push(word.span);
         }

@@ -6,7 +6,7 @@ use ptxfix_lex::{Declaration, Local, Module, NameId, Role, Span, Word};
 
 use crate::diagnostic::Refusal;
 use crate::proposal::Proposal;
-use crate::ptx::reserved::{is_vector_register, reads_component};
+use crate::ptx::reserved::{self, is_vector_register};
 
 pub(super) fn scalars(module: &Module) -> Vec<Proposal> {
     let hiding = module.names().filter(|(_, name)| {
@@ -31,26 +31,23 @@ pub(super) fn scalars(module: &Module) -> Vec<Proposal> {
 
 /// Renames each scalar called `name` that is in scope where a component of `name` is read.
 fn in_function(module: &Module, name: &[u8], words: &[Word]) -> Vec<Proposal> {
-    let mut components: Vec<Span> = Vec::new();
     let mut declared: BTreeMap<Span, (Declaration, Vec<Span>)> = BTreeMap::new();
     let is_named =
         |word: &&Word| module.text_at(word.span).split(|&byte| byte == b'.').next() == Some(name);
-    for word in words.iter().filter(is_named) {
-        match word.declaration {
-            _ if reads_component(module, word) => components.push(word.span),
-            Some(found)
-                if found.range.is_none()
-                    && found.local != Some(Local::Label)
-                    && module.text_at(found.span) == name =>
-            {
-                let (_, uses) = declared.entry(found.span).or_insert((found, Vec::new()));
-                uses.extend((word.role != Role::Declared).then_some(word.span));
-            }
-            _ => {}
+    let words: Vec<Word> = words.iter().filter(is_named).copied().collect();
+    let components = reserved::components(module, &words);
+    for word in words.iter().filter(|word| !components.contains(&word.span)) {
+        if let Some(found) = word.declaration
+            && found.range.is_none()
+            && found.local != Some(Local::Label)
+            && module.text_at(found.span) == name
+        {
+            let (_, uses) = declared.entry(found.span).or_insert((found, Vec::new()));
+            uses.extend((word.role != Role::Declared).then_some(word.span));
         }
     }
     let proposal = |(declaration, uses): (Declaration, Vec<Span>)| {
-        let next = components.get(components.partition_point(|span| *span < declaration.span));
+        let next = components.range(declaration.span..).next();
         let &component = next.filter(|span| declaration.scope.contains(**span))?;
         Some(if module.variable_of(&declaration)?.is_vector {
             Proposal::Refuse(Refusal::ambiguous(
