@@ -86,9 +86,18 @@ fn first_in_tail<S: Simd>(
 ) -> usize {
     let found = match input.last_chunk::<16>() {
         Some(last) => test(u8x16::from_slice(simd, last)).to_bitmask() >> (16 - tail.len()),
-        None => {
-            test(u8x16::from_fn(simd, |index| tail.get(index).copied().unwrap_or(0))).to_bitmask()
-        }
+        None => test(u8x16::from_slice(simd, &padded(tail).to_le_bytes())).to_bitmask(),
     };
     tail.len().min(found.trailing_zeros() as usize)
+}
+
+/// Fewer than 16 bytes, as one number. Two loads that overlap are quicker than a copy.
+#[inline(always)]
+fn padded(bytes: &[u8]) -> u128 {
+    fn overlapped<const N: usize>(bytes: &[u8], value: fn([u8; N]) -> u128) -> Option<u128> {
+        Some(value(*bytes.first_chunk()?) | value(*bytes.last_chunk()?) << (8 * (bytes.len() - N)))
+    }
+    overlapped(bytes, |word| u64::from_le_bytes(word).into())
+        .or_else(|| overlapped(bytes, |word| u32::from_le_bytes(word).into()))
+        .unwrap_or_else(|| bytes.iter().rfold(0, |all, &byte| all << 8 | u128::from(byte)))
 }

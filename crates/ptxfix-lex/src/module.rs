@@ -108,6 +108,14 @@ impl<'a> Module<'a> {
         self.scanned.index.names.listed()
     }
 
+    /// What `pick` makes of [`Module::names`], in their order. There can be millions, so threads share them.
+    pub fn pick_names<R: Send>(
+        &self,
+        pick: impl Fn(NameId, &Name<'a>) -> Option<R> + Sync,
+    ) -> Vec<R> {
+        self.scanned.index.names.pick(pick)
+    }
+
     /// The one of [`Module::names`] that has this spelling and is no range.
     pub fn find(&self, spelling: &[u8]) -> Option<NameId> {
         self.scanned.index.names.find(Key::plain(spelling)).filter(|&id| self[id].is_listed())

@@ -39,3 +39,10 @@ pub fn map_shares<R: Send>(count: usize, job: impl Fn(Range<usize>) -> R + Sync)
     let share = count.div_ceil(SHARES_PER_THREAD * threads()).max(MIN_SHARE);
     map((0..count).step_by(share).map(|start| start..count.min(start + share)), job)
 }
+
+/// Joins the lists that shares have made.
+pub fn concat<T>(shares: Vec<Vec<T>>) -> Vec<T> {
+    let mut all = Vec::with_capacity(shares.iter().map(Vec::len).sum());
+    shares.into_iter().for_each(|mut share| all.append(&mut share));
+    all
+}

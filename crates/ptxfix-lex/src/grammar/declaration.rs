@@ -37,8 +37,49 @@ pub(super) fn variables(input: &[u8]) -> Parsed<'_, Vec<Variable<'_>>> {
 }
 
 /// `.param .align 8 .b8 p[16]`
-#[inline]
+#[inline(always)]
 pub(super) fn variable(input: &[u8]) -> Parsed<'_, Variable<'_>> {
+    plain_parameter(input).or_else(|_| any_variable(input))
+}
+
+/// Most declarations in a module are `.param .b64 name`, so that is tried first.
+#[inline(always)]
+fn plain_parameter(input: &[u8]) -> Parsed<'_, Variable<'_>> {
+    let typed = token::skip_space(input).strip_prefix(b".param ").ok_or(NO_MATCH)?;
+    let [
+        b'.',
+        b'b' | b'u' | b'f',
+        b'3' | b'6',
+        b'2' | b'4',
+        b' ',
+        b'%' | b'A'..=b'Z' | b'a'..=b'z' | b'_',
+        ..,
+    ] = typed
+    else {
+        return Err(NO_MATCH);
+    };
+    let (rest @ ([b',' | b';' | b')', ..] | [b'\n', b')', ..]), name) = token::run(&typed[5..])?
+    else {
+        return Err(NO_MATCH);
+    };
+    let (linkage, space, element_type, dimensions) =
+        (Linkage::Private, Space::Param, &typed[..4], &rest[..0]);
+    Ok((
+        rest,
+        Variable {
+            linkage,
+            space,
+            alignment: None,
+            element_type,
+            name,
+            range: None,
+            dimensions,
+            initializer: None,
+        },
+    ))
+}
+
+fn any_variable(input: &[u8]) -> Parsed<'_, Variable<'_>> {
     let qualifiers =
         fold_many_m_n(1, MAX_QUALIFIERS, spaced(qualifier), Qualifiers::default, Qualifiers::with);
     let (rest, (qualifiers, element_type)) =
@@ -275,6 +316,15 @@ mod tests {
                 }
             ]
         );
+    }
+
+    #[test]
+    fn a_plain_parameter_is_read_as_any_variable_is() {
+        for text in
+            [".param .b64 a,", "\n\t.param .u32 %a.b\n)", ".param .f64 _;"].map(str::as_bytes)
+        {
+            assert_eq!(plain_parameter(text).unwrap(), any_variable(text).unwrap());
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take, take_while1};
 use nom::combinator::{consumed, not, opt, peek, recognize, value, verify};
-use nom::multi::{fold_many0, many_m_n, many0, many0_count, separated_list0};
+use nom::multi::{many_m_n, many0, many0_count, separated_list0};
 use nom::sequence::{preceded, terminated};
 use nom::{Offset, Parser};
 
@@ -52,7 +52,7 @@ fn opening(input: &[u8]) -> Parsed<'_, (Linkage, bool)> {
 /// Commas and spaces are part of a name if its parameters follow: `fill<int, 4>(`.
 fn name(input: &[u8]) -> Parsed<'_> {
     let (rest, word) = token::word(input)?;
-    let (legal, dotted) = split_name_bytes(word);
+    let (legal, dotted) = word.split_at(split_name_bytes(input).0.len());
     if dotted.starts_with(b".") && is_legal(legal) && is_keyword_after_name(&input[legal.len()..]) {
         return Ok((&input[legal.len()..], legal));
     }
@@ -91,18 +91,23 @@ fn parameters<'a>(
     function: &[u8],
     input: &'a [u8],
 ) -> Parsed<'a, Vec<Variable<'a>>> {
-    let Ok((input, _)) = mark(b'(').parse(input) else { return Ok((input, list)) };
-    // What is no parameter, such as `...`, is passed over.
-    let other = many0_count(not_a_parameter);
-    let parameter = (opt(|input| parameter(function, input)), other, opt(mark(b',')));
-    let some = verify(consumed(parameter), |(text, _): &(&[u8], _)| !text.is_empty());
-    let add = |(), (_, (found, _, _))| list.extend(found);
-    let (rest, _) = (fold_many0(some, || (), add), opt(mark(b')'))).parse(input)?;
-    Ok((rest, list))
+    let Ok((mut rest, _)) = mark(b'(').parse(input) else { return Ok((input, list)) };
+    loop {
+        if let Ok((after, found)) = parameter(function, rest) {
+            list.push(found);
+            rest = after;
+        }
+        // What is no parameter, such as `...`, is passed over.
+        (rest, _) = many0_count(not_a_parameter).parse(rest)?;
+        match mark(b',').parse(rest) {
+            Ok((after, _)) => rest = after,
+            Err(_) => return Ok((opt(mark(b')')).parse(rest)?.0, list)),
+        }
+    }
 }
 
 /// A parameter that is named after its `function` has that one's commas and spaces too.
-#[inline]
+#[inline(always)]
 fn parameter<'a>(function: &[u8], input: &'a [u8]) -> Parsed<'a, Variable<'a>> {
     let (rest, variable) = declaration::variable(input)?;
     let from_name = &input[input.offset(variable.name)..];

@@ -1,7 +1,7 @@
 //! What the scan records of one chunk. No scope crosses the end of a chunk.
 
 use super::kinds::Local;
-use super::names::NameId;
+use super::name::NameId;
 use crate::span::Span;
 use crate::syntax::{Statement, Width};
 

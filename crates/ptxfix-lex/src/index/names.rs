@@ -1,168 +1,208 @@
-//! The table of declared names: one entry for each spelling, however often it is declared.
+//! The table of declared names. Each chunk fills its own, and threads join them into one.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, Hasher};
 use std::ops::{Index, IndexMut};
-use std::sync::LazyLock;
 
-use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::kinds::{Local, Locals, Symbol};
-use crate::spelling;
+use super::key::Key;
+use super::name::{Name, NameId};
+use crate::{parallel, spelling};
 
-/// Stands for one [`Name`] of a module. Ids follow the order of first declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NameId(u32);
+/// Names are stored in pages, so that joining tables copies none.
+const PAGE_LEN: usize = 512;
 
-impl NameId {
-    /// The id as a small number, for tables of the caller's own.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// One spelling, and all that it is declared as.
-#[derive(Clone, Debug)]
-pub struct Name<'a> {
-    /// The name without quotes. Of a range, the prefix.
-    pub spelling: Cow<'a, [u8]>,
-    /// The module symbol of this spelling.
-    pub symbol: Option<Symbol>,
-    /// What it is declared as inside functions and sections.
-    pub locals: Locals,
-    /// For `name<N>`, the largest `N`. A range and a plain name of one spelling are two entries.
-    pub range: Option<u32>,
-    /// Whether every declaration is within PTX's grammar.
-    pub is_legal: bool,
-    /// Whether it is among [`Hints::reserved`](crate::Hints::reserved).
-    pub is_reserved: bool,
-    /// How many bytes of it are punctuation, quotes included and dots aside. The count saturates.
-    pub punctuation: u8,
-    /// Whether it starts with a letter or `$`, or with `_` and more. No constant, keyword or special
-    /// register does, though a reserved word can.
-    pub is_word_like: bool,
-    /// Whether it is a range that a module symbol is a member of, or a member of a module's range.
-    pub(crate) overlaps_symbol: bool,
-    /// Whether its spelling has a dot, and starts as neither a register nor a generated label does.
-    /// This and the next are kept so that a pass over all names need not fetch their text.
-    pub(crate) is_dotted: bool,
-    pub(crate) has_sigil: bool,
-    hash: u32,
-}
-
-impl<'a> Name<'a> {
-    /// The name that `word` declares, as yet neither a symbol nor a local name.
-    #[inline]
-    pub(crate) fn new(word: &'a [u8], is_legal: bool, range: Option<u32>) -> Name<'a> {
-        let punctuation = if is_legal { 0 } else { spelling::punctuation(word) };
-        let spelling = if punctuation == 0 { Cow::Borrowed(word) } else { spelling::unquote(word) };
-        let has_sigil = spelling.starts_with(b"%") || spelling::is_generated_label(&spelling);
-        Name {
-            symbol: None,
-            locals: Locals::empty(),
-            range,
-            is_legal,
-            is_reserved: false,
-            punctuation: punctuation.try_into().unwrap_or(u8::MAX),
-            is_word_like: matches!(*spelling, [b'A'..=b'Z' | b'a'..=b'z' | b'$', ..] | [b'_', _, ..]),
-            overlaps_symbol: false,
-            is_dotted: !is_legal && !has_sigil && memchr::memchr(b'.', &spelling).is_some(),
-            has_sigil,
-            hash: hash(&spelling) as u32,
-            spelling,
-        }
-    }
-
-    /// Whether its module symbol is a function or a kernel.
-    pub fn is_function(&self) -> bool {
-        self.symbol.is_some_and(Symbol::is_function)
-    }
-
-    /// Whether it is declared as a module symbol, or as a variable in a body.
-    pub fn is_symbol_or_variable(&self) -> bool {
-        self.symbol.is_some() || !self.locals.is_disjoint(Local::VARIABLES)
-    }
-
-    /// Whether [`Module::names`](crate::Module::names) lists it.
-    pub(crate) fn is_listed(&self) -> bool {
-        self.is_symbol_or_variable() || !self.is_legal || self.is_reserved || self.overlaps_symbol
-    }
-
-    fn absorb(&mut self, other: &Name) {
-        self.symbol = match (self.symbol, other.symbol) {
-            (Some(first), Some(later)) => Some(first.with(later)),
-            (first, later) => first.or(later),
-        };
-        self.locals |= other.locals;
-        self.range = self.range.max(other.range);
-        self.is_legal &= other.is_legal;
-        self.punctuation = self.punctuation.max(other.punctuation);
-    }
-}
+/// Into how many parts a joined table is split by hash, so that threads can fill them side by side.
+const SHARDS: usize = 16;
 
 /// Declared names, by id and by spelling.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Names<'a> {
-    entries: Vec<Name<'a>>,
-    by_spelling: HashTable<NameId>,
+    /// The last page of each chunk is not full, so ids have gaps.
+    pages: Vec<Vec<Name<'a>>>,
+    shards: Vec<HashTable<NameId>>,
+    pub extremes: Extremes,
+}
+
+/// What the search has to be ready for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extremes {
     pub has_ranges: bool,
-    /// The most punctuation marks in any one name.
-    pub punctuation: u8,
     /// Whether any name has a comma or a space outside quotes.
     pub has_separators: bool,
+    /// The most punctuation marks in any one name.
+    pub punctuation: u8,
+}
+
+impl Extremes {
+    fn max(self, other: Extremes) -> Extremes {
+        Extremes {
+            has_ranges: self.has_ranges || other.has_ranges,
+            has_separators: self.has_separators || other.has_separators,
+            punctuation: self.punctuation.max(other.punctuation),
+        }
+    }
+}
+
+/// Turns the ids of one chunk's table into those of the joined one.
+pub(super) struct Renumbering {
+    first: u32,
+    /// The names that an earlier chunk has too, each with its id there.
+    repeated: Vec<(NameId, NameId)>,
+}
+
+impl Renumbering {
+    pub(super) fn into_fn(self) -> impl Fn(NameId) -> NameId {
+        let repeated: foldhash::HashMap<NameId, NameId> = self.repeated.into_iter().collect();
+        move |own| {
+            let id = NameId(self.first + own.0);
+            repeated.get(&id).copied().unwrap_or(id)
+        }
+    }
+}
+
+impl Default for Names<'_> {
+    fn default() -> Self {
+        Names { pages: Vec::new(), shards: vec![HashTable::new()], extremes: Extremes::default() }
+    }
 }
 
 impl<'a> Names<'a> {
-    pub(crate) fn with_capacity(capacity: usize) -> Names<'a> {
-        let (entries, by_spelling) =
-            (Vec::with_capacity(capacity), HashTable::with_capacity(capacity));
-        Names { entries, by_spelling, ..Names::default() }
+    /// Joins the tables of chunks that follow each other.
+    pub(super) fn join(tables: Vec<Names<'a>>) -> (Names<'a>, Vec<Renumbering>) {
+        let by_shard = parallel::map(&tables, |table| {
+            let mut by_shard: [Vec<(u32, NameId)>; SHARDS] = Default::default();
+            table
+                .iter()
+                .for_each(|(id, name)| by_shard[shard(name.hash, SHARDS)].push((name.hash, id)));
+            by_shard
+        });
+        let (mut names, mut renumberings) = (Names::default(), Vec::new());
+        for table in tables {
+            renumberings.push(Renumbering { first: names.id_limit() as u32, repeated: Vec::new() });
+            names.pages.extend(table.pages);
+            names.extremes = names.extremes.max(table.extremes);
+        }
+        let shards = parallel::map(0..SHARDS, |shard| {
+            let mut table =
+                HashTable::with_capacity(by_shard.iter().map(|own| own[shard].len()).sum());
+            let mut repeated = Vec::new();
+            for (chunk, (own, Renumbering { first, .. })) in
+                by_shard.iter().zip(&renumberings).enumerate()
+            {
+                for (hash, id) in
+                    own[shard].iter().map(|&(hash, own)| (widen(hash), NameId(first + own.0)))
+                {
+                    match table
+                        .find(hash, |&earlier: &NameId| names[earlier].is_spelled_as(&names[id]))
+                    {
+                        Some(&earlier) => repeated.push((chunk, id, earlier)),
+                        None => drop(table.insert_unique(hash, id, |&id| widen(names[id].hash))),
+                    }
+                }
+            }
+            (table, repeated)
+        });
+        names.shards.clear();
+        for (table, repeated) in shards {
+            names.shards.push(table);
+            for (chunk, id, earlier) in repeated {
+                names[id].is_repeated = true;
+                let later = names[id].clone();
+                names[earlier].absorb(&later);
+                renumberings[chunk].repeated.push((id, earlier));
+            }
+        }
+        (names, renumberings)
+    }
+
+    /// Adds a declaration to the table of a chunk.
+    pub(crate) fn insert(&mut self, name: Name<'a>) -> NameId {
+        if name.punctuation > 0 || name.range.is_some() {
+            let has_separators = matches!(name.spelling, Cow::Borrowed(word) if word.iter().copied().any(spelling::is_separator));
+            self.extremes = self.extremes.max(Extremes {
+                has_ranges: name.range.is_some(),
+                has_separators,
+                punctuation: name.punctuation,
+            });
+        }
+        let hash = widen(name.hash);
+        if let Some(&id) = self.shards[0].find(hash, |&id| self[id].is_spelled_as(&name)) {
+            self[id].absorb(&name);
+            return id;
+        }
+        if self.pages.last().is_none_or(|page| page.len() == PAGE_LEN) {
+            self.pages.push(Vec::with_capacity(if self.pages.is_empty() { 0 } else { PAGE_LEN }));
+        }
+        let last = self.pages.len() - 1;
+        let id = NameId((last * PAGE_LEN + self.pages[last].len()) as u32);
+        self.pages[last].push(name);
+        let hash_of =
+            |id: &NameId| widen(self.pages[id.index() / PAGE_LEN][id.index() % PAGE_LEN].hash);
+        self.shards[0].insert_unique(hash, id, hash_of);
+        id
     }
 
     pub(crate) fn into_owned(self) -> Names<'static> {
         let owned = |name: Name| Name { spelling: name.spelling.into_owned().into(), ..name };
-        let Names { entries, by_spelling, has_ranges, punctuation, has_separators } = self;
-        Names {
-            entries: entries.into_iter().map(owned).collect(),
-            by_spelling,
-            has_ranges,
-            punctuation,
-            has_separators,
-        }
+        let pages = self.pages.into_iter().map(|page| page.into_iter().map(owned).collect());
+        Names { pages: pages.collect(), shards: self.shards, extremes: self.extremes }
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.entries.len()
+    /// A number above every id.
+    pub(crate) fn id_limit(&self) -> usize {
+        self.pages.len() * PAGE_LEN
     }
 
     /// The names in the order of their first declaration.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (NameId, &Name<'a>)> {
-        (0..).map(NameId).zip(&self.entries)
+        self.in_pages(0..self.pages.len())
+    }
+
+    fn in_pages(&self, pages: std::ops::Range<usize>) -> impl Iterator<Item = (NameId, &Name<'a>)> {
+        let in_page = |page: usize| ((page * PAGE_LEN) as u32..).map(NameId).zip(&self.pages[page]);
+        pages.flat_map(in_page).filter(|(_, name)| !name.is_repeated)
     }
 
     pub(crate) fn listed(&self) -> impl Iterator<Item = (NameId, &Name<'a>)> {
         self.iter().filter(|(_, name)| name.is_listed())
     }
 
-    #[inline]
-    pub(crate) fn find(&self, key: Key) -> Option<NameId> {
-        self.find_hashed(key.hash as u32, key.spelling, key.is_range)
+    /// What `pick` makes of the listed names, in their order. Threads share the work.
+    pub(crate) fn pick<R: Send>(
+        &self,
+        pick: impl Fn(NameId, &Name<'a>) -> Option<R> + Sync,
+    ) -> Vec<R> {
+        let shares = parallel::map_shares(self.id_limit(), |ids| {
+            let pages = self.in_pages(ids.start.div_ceil(PAGE_LEN)..ids.end.div_ceil(PAGE_LEN));
+            let mut picked = Vec::new();
+            pages
+                .filter(|(_, name)| name.is_listed())
+                .for_each(|(id, name)| picked.extend(pick(id, name)));
+            picked
+        });
+        parallel::concat(shares)
     }
 
     #[inline]
-    fn find_hashed(&self, hash: u32, spelling: &[u8], is_range: bool) -> Option<NameId> {
+    pub(crate) fn find(&self, key: Key) -> Option<NameId> {
+        let hash = key.hash as u32;
         let is_match = |&id: &NameId| {
             let name = &self[id];
-            name.hash == hash && name.range.is_some() == is_range && *name.spelling == *spelling
+            name.hash == hash
+                && name.range.is_some() == key.is_range
+                && *name.spelling == *key.spelling
         };
-        self.by_spelling.find(widen(hash), is_match).copied()
+        self.shards[shard(hash, self.shards.len())].find(widen(hash), is_match).copied()
     }
 
     /// The names whose spelling has this [`Key::hash`].
     pub(crate) fn with_hash(&self, full_hash: u64) -> impl Iterator<Item = NameId> {
-        self.by_spelling.iter_hash(widen(full_hash as u32)).copied().filter(move |&id| {
-            self[id].hash == full_hash as u32 && hash(&self[id].spelling) == full_hash
+        let hash = full_hash as u32;
+        let candidates =
+            self.shards[shard(hash, self.shards.len())].iter_hash(widen(hash)).copied();
+        candidates.filter(move |&id| {
+            self[id].hash == hash && Key::plain(&self[id].spelling).hash == full_hash
         })
     }
 
@@ -175,8 +215,10 @@ impl<'a> Names<'a> {
 
     /// Each local name that overlaps a module symbol without having its spelling, and that symbol.
     pub(crate) fn overlaps(&self) -> impl Iterator<Item = (NameId, NameId)> {
-        let plain =
-            self.iter().take_while(|_| self.has_ranges).filter(|(_, name)| name.range.is_none());
+        let plain = self
+            .iter()
+            .take_while(|_| self.extremes.has_ranges)
+            .filter(|(_, name)| name.range.is_none());
         let members = plain.filter_map(|(id, name)| Some((id, self.range_around(&name.spelling)?)));
         members.flat_map(|(member, range)| [(member, range), (range, member)]).filter(
             |&(local, symbol)| !self[local].locals.is_empty() && self[symbol].symbol.is_some(),
@@ -195,74 +237,28 @@ impl<'a> Names<'a> {
             self[local].overlaps_symbol = true;
         }
     }
-
-    /// Takes in the names of `other`, and gives the id here for each id there.
-    pub(crate) fn merge(&mut self, other: Names<'a>) -> Vec<NameId> {
-        other.entries.into_iter().map(|name| self.insert(name)).collect()
-    }
-
-    pub(crate) fn insert(&mut self, name: Name<'a>) -> NameId {
-        self.has_ranges |= name.range.is_some();
-        if name.punctuation > 0 {
-            self.punctuation = self.punctuation.max(name.punctuation);
-            self.has_separators |= matches!(name.spelling, Cow::Borrowed(word) if word.iter().copied().any(spelling::is_separator));
-        }
-        if let Some(id) = self.find_hashed(name.hash, &name.spelling, name.range.is_some()) {
-            self[id].absorb(&name);
-            return id;
-        }
-        let id = NameId(self.entries.len() as u32);
-        self.by_spelling
-            .insert_unique(widen(name.hash), id, |id| widen(self.entries[id.index()].hash));
-        self.entries.push(name);
-        id
-    }
 }
 
 impl<'a> Index<NameId> for Names<'a> {
     type Output = Name<'a>;
 
     fn index(&self, id: NameId) -> &Name<'a> {
-        &self.entries[id.index()]
+        &self.pages[id.index() / PAGE_LEN][id.index() % PAGE_LEN]
     }
 }
 
 impl<'a> IndexMut<NameId> for Names<'a> {
     fn index_mut(&mut self, id: NameId) -> &mut Name<'a> {
-        &mut self.entries[id.index()]
+        &mut self.pages[id.index() / PAGE_LEN][id.index() % PAGE_LEN]
     }
 }
 
-/// A spelling to look up, hashed once for several tables.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Key<'k> {
-    spelling: &'k [u8],
-    pub hash: u64,
-    is_range: bool,
+/// One of `count` shards, a power of two. A table uses the bits above and below these.
+fn shard(hash: u32, count: usize) -> usize {
+    (hash >> 21) as usize & (count - 1)
 }
 
-impl<'k> Key<'k> {
-    #[inline]
-    pub(crate) fn plain(spelling: &'k [u8]) -> Key<'k> {
-        Key { spelling, hash: hash(spelling), is_range: false }
-    }
-
-    pub(crate) fn range(prefix: &'k [u8]) -> Key<'k> {
-        Key { is_range: true, ..Key::plain(prefix) }
-    }
-}
-
-/// The seed is random, so that no input can be made to collide.
-#[inline]
-fn hash(spelling: &[u8]) -> u64 {
-    static SEED: LazyLock<RandomState> = LazyLock::new(RandomState::default);
-    let mut hasher = SEED.build_hasher();
-    hasher.write(spelling);
-    let hash = hasher.finish();
-    hash ^ hash >> 32
-}
-
-/// The table reads both ends of a hash.
+/// A table reads both ends of a 64-bit hash.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

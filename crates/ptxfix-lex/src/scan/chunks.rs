@@ -62,8 +62,7 @@ pub(crate) fn scan_part(text: &[u8], part: Span) -> Index<'_> {
     let (hints, coverage) = (Hints::default(), Coverage::everything());
     let mut scanner = Scanner::new(text, part.start as usize, &hints, &coverage);
     scanner.run_until(part.end as usize);
-    let (chunk, names) = scanner.finish();
-    Index { text, names, chunks: vec![chunk] }
+    Index::join(text, vec![scanner.finish()])
 }
 
 fn chunk_len(text_len: usize) -> usize {

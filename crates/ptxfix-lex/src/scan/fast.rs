@@ -16,7 +16,7 @@ mod repeats;
 mod skip;
 
 pub(crate) use self::complete::Scanned;
-pub(crate) use self::coverage::RoutineFilter;
+pub(crate) use self::coverage::WordFilter;
 pub(super) use self::coverage::{Coverage, Entry};
 pub(super) use self::repeats::Repeats;
 pub(super) use self::skip::{Content, Skipper, has_stray_byte};

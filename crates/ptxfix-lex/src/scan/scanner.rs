@@ -5,11 +5,12 @@ use super::blocks::{Blocks, MAX_DEPTH};
 use super::fast::{Content, Coverage, Repeats, Skipper};
 use crate::grammar::comment::{ASM_MARKERS, marker};
 use crate::grammar::directive::whole_location;
-use crate::grammar::token::skip_space_in_line;
+use crate::grammar::token::{self, skip_space_in_line};
 use crate::grammar::{self, Place};
 use crate::index::{Chunk, Local, Names, SiteKind};
 use crate::lines::BOM;
 use crate::span::Span;
+use crate::spelling::is_generated_label;
 use crate::syntax::{Form, Statement};
 
 /// Small enough to be in the cache still when its stray bytes and line feeds are counted.
@@ -43,7 +44,7 @@ pub(super) struct Scanner<'a, 's> {
     hints: &'s Hints<'s>,
     pub coverage: &'s Coverage,
     pub skipper: Skipper<'s>,
-    repeats: Repeats<'a>,
+    repeats: Repeats,
     pub context: Context<'a>,
     pub blocks: Blocks,
     pub asm: Option<Asm<'a>>,
@@ -70,7 +71,7 @@ impl<'a, 's> Scanner<'a, 's> {
             hints,
             coverage,
             skipper: Skipper::new(coverage),
-            repeats: Repeats::default(),
+            repeats: Repeats::new(coverage),
             context: Context::Module,
             blocks: Blocks::default(),
             asm: None,
@@ -123,14 +124,14 @@ impl<'a, 's> Scanner<'a, 's> {
         let input = skip_space_in_line(skipped.map_or(input, |at| &self.text[at..]));
         let rest = match input {
             [] => input,
-            [b'\n' | b';', rest @ ..] => rest,
+            [b'\n' | b';', rest @ ..] => return rest,
             [b'{', rest @ ..] => {
                 self.open_block(self.offset(input), Context::Function);
-                rest
+                self.comment_after_brace(rest)
             }
             [b'}', rest @ ..] => {
                 self.close_block(self.offset(rest));
-                rest
+                if self.context == Context::Module { rest } else { self.comment_after_brace(rest) }
             }
             [b'.', ..] if content == Some(Content::Code) => self.unless_repeated(input),
             _ => self.statement(place, input).0,
@@ -138,16 +139,25 @@ impl<'a, 's> Scanner<'a, 's> {
         if self.chunk.too_deep.is_some() { &input[input.len()..] } else { rest }
     }
 
+    /// The vector pass can start only on a new line, so the rest of this one is passed here.
+    #[inline]
+    fn comment_after_brace(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let mut rest = skip_space_in_line(input);
+        if let Ok((after, comment)) = token::comment(rest) {
+            self.comment(comment);
+            rest = after;
+        }
+        rest.strip_prefix(b"\n").unwrap_or(rest)
+    }
+
     fn unless_repeated(&mut self, input: &'a [u8]) -> &'a [u8] {
-        let candidate = Repeats::candidate(input, self.coverage);
-        if let Some(known) = candidate.filter(|text| self.repeats.contains(text)) {
-            return &input[known.len()..];
+        let rest = self.repeats.skip(input);
+        if rest.len() < input.len() {
+            return rest;
         }
         let (rest, is_recorded) = self.statement(Place::Body, input);
-        if let Some(text) =
-            candidate.filter(|text| !is_recorded && text.len() + rest.len() == input.len())
-        {
-            self.repeats.insert(text);
+        if !is_recorded {
+            self.repeats.insert(input, input.len() - rest.len());
         }
         rest
     }
@@ -190,11 +200,14 @@ impl<'a, 's> Scanner<'a, 's> {
             Form::Instruction(text) => {
                 is_kept =
                     self.hints.opcodes.iter().any(|opcode| text.starts_with(opcode.as_bytes()));
-                self.add_site(SiteKind::Instruction, text);
+                self.add_instruction(text);
             }
-            Form::Guard(predicate) => self.add_site(SiteKind::Guard, predicate),
+            Form::Guard(predicate) => self.add_if_needed(SiteKind::Guard, predicate),
             Form::CallTargets(operands) => self.add_site(SiteKind::Functions, operands),
             Form::BranchTargets(operands) => self.add_site(SiteKind::Labels, operands),
+            Form::FunctionName(label) if is_generated_label(label) => {
+                self.add_if_needed(SiteKind::FunctionName, label)
+            }
             Form::FunctionName(label) => self.add_site(SiteKind::FunctionName, label),
             Form::Row(row) => self.add_row(row),
             Form::Alias(operands) => {
@@ -239,7 +252,7 @@ impl<'a, 's> Scanner<'a, 's> {
         match self.context {
             Context::Module => marker(comment)
                 .into_iter()
-                .for_each(|(_, name)| self.add_site(SiteKind::Marker, name)),
+                .for_each(|(_, name)| self.add_if_needed(SiteKind::Marker, name)),
             Context::Section { .. } => {}
             _ => self.asm_marker(span, comment.trim_ascii_end()),
         }

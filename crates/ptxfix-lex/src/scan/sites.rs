@@ -2,8 +2,9 @@
 
 use super::fast::Content;
 use super::scanner::Scanner;
+use crate::bytes::find_any;
 use crate::grammar::operands::skip_to;
-use crate::grammar::token::{before, skip_trivia};
+use crate::grammar::token::{self, before, skip_trivia};
 use crate::index::{Site, SiteKind};
 use crate::span::Span;
 use crate::syntax::{Row, Width};
@@ -19,6 +20,21 @@ impl<'a> Scanner<'a, '_> {
             _ => may_have_parenthesized_name(text),
         };
         self.chunk.sites.push(Site { span: self.span(text), kind, is_always_read });
+    }
+
+    /// For text that has no use that is always reported.
+    pub(super) fn add_if_needed(&mut self, kind: SiteKind, text: &[u8]) {
+        if self.coverage.may_need(text) {
+            self.add_site(kind, text);
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_instruction(&mut self, text: &[u8]) {
+        let operands = token::run(text).map_or(text, |(rest, _)| rest);
+        if self.coverage.may_need(operands) || may_have_parenthesized_name(operands) {
+            self.add_site(SiteKind::Instruction, text);
+        }
     }
 
     pub(super) fn add_row(&mut self, Row { width, values }: Row) {
@@ -65,6 +81,9 @@ fn is_decimal_list(text: &[u8]) -> bool {
 
 #[inline]
 fn may_have_parenthesized_name(mut text: &[u8]) -> bool {
+    if find_any(text, *b"$\"") == text.len() {
+        return false;
+    }
     while let [_, rest @ ..] = skip_to(text, *b"(\"/#") {
         text = skip_trivia(rest);
         if matches!(text, [b'$' | b'"', ..]) {

@@ -10,7 +10,7 @@ use crate::bytes::find_any;
 use crate::grammar::token::{before, skip_opaque};
 use crate::index::{Chunk, Index, Key, Local, NameId, Names, Site, SiteKind};
 use crate::parallel;
-use crate::scan::fast::RoutineFilter;
+use crate::scan::fast::WordFilter;
 use crate::span::Span;
 use crate::spelling::{self, MAX_PUNCTUATION};
 
@@ -20,9 +20,9 @@ const FETCH_DISTANCE: usize = 8;
 /// See [`Module::uses_of`](crate::Module::uses_of).
 pub(crate) fn uses_of(index: &Index, wanted: &[NameId]) -> Uses {
     let names = &index.names;
-    let mut is_wanted = vec![false; names.count()];
+    let mut is_wanted = vec![false; names.id_limit()];
     wanted.iter().for_each(|id| is_wanted[id.index()] = true);
-    let search = Search::new(index, Some(RoutineFilter::new(wanted.iter().map(|&id| &names[id]))));
+    let search = Search::new(index, Some(WordFilter::new(wanted.iter().map(|&id| &names[id]))));
     let is_reported = |Found { role, binding, whole, .. }: &Found| {
         let name = binding.map(|binding| (is_wanted[binding.name.index()], &names[binding.name]));
         match (role, name) {
@@ -107,12 +107,12 @@ pub(super) struct Search<'s> {
     pub names: &'s Names<'s>,
     /// The most punctuation marks in any one name, and so the most that a use can span.
     pub punctuation: usize,
-    filter: Option<RoutineFilter<'s>>,
+    filter: Option<WordFilter<'s>>,
 }
 
 impl<'s> Search<'s> {
-    fn new(index: &'s Index, filter: Option<RoutineFilter<'s>>) -> Search<'s> {
-        let punctuation = usize::from(index.names.punctuation).min(MAX_PUNCTUATION);
+    fn new(index: &'s Index, filter: Option<WordFilter<'s>>) -> Search<'s> {
+        let punctuation = usize::from(index.names.extremes.punctuation).min(MAX_PUNCTUATION);
         Search { text: index.text, names: &index.names, punctuation, filter }
     }
 

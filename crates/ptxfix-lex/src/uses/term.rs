@@ -33,7 +33,7 @@ impl<'r> Reader<'r> {
         let run = first_run(input);
         // The scan may have ended the site at a comma or a space in the name.
         let text = self.search.text;
-        let onward = if self.search.names.has_separators {
+        let onward = if self.search.names.extremes.has_separators {
             &text[Span::of(input, text).start as usize..]
         } else {
             input
@@ -77,7 +77,7 @@ impl<'r> Reader<'r> {
         let mut best = self.whole_name(run, input, role);
         let mut len = run.len();
         for _ in 0..self.search.punctuation {
-            let is_separator = self.search.names.has_separators
+            let is_separator = self.search.names.extremes.has_separators
                 && input.get(len).copied().is_some_and(spelling::is_separator);
             if token::ends_word(&input[len..]) && !is_separator {
                 break;
@@ -124,7 +124,7 @@ impl<'r> Reader<'r> {
             name_len: len,
             len,
         });
-        if !self.search.names.has_ranges {
+        if !self.search.names.extremes.has_ranges {
             return plain;
         }
         let (stem, digits) = spelling::split_digits(word);

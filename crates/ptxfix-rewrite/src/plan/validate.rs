@@ -60,20 +60,24 @@ pub(super) fn module(module: &Module) -> Result<(), Refusal> {
     if let Some(brace) = module.too_deep() {
         return Err(Refusal::beyond_limit(brace, "the depth of braces", MAX_DEPTH));
     }
-    for (id, name) in module.names().filter(|(_, name)| !name.is_legal) {
-        let beyond = |what, limit| {
-            Err(Refusal::beyond_limit(module.declarations_of(&[id])[0].1.span, what, limit))
-        };
+    let beyond_limit = module.pick_names(|id, name| {
         // A quoted name is found by its quotes, whatever is between them.
         let is_unquoted = matches!(name.spelling, Cow::Borrowed(_));
-        if name.spelling.len() > MAX_NAME_LEN {
-            return beyond("the length of an illegal name", MAX_NAME_LEN);
+        if !name.is_legal && name.spelling.len() > MAX_NAME_LEN {
+            return Some((id, "the length of an illegal name", MAX_NAME_LEN));
         }
-        if is_unquoted && usize::from(name.punctuation) > MAX_PUNCTUATION {
-            return beyond("the number of punctuation marks in a name", MAX_PUNCTUATION);
+        (is_unquoted && usize::from(name.punctuation) > MAX_PUNCTUATION).then_some((
+            id,
+            "the number of punctuation marks in a name",
+            MAX_PUNCTUATION,
+        ))
+    });
+    match beyond_limit.first() {
+        Some(&(id, what, limit)) => {
+            Err(Refusal::beyond_limit(module.declarations_of(&[id])[0].1.span, what, limit))
         }
+        None => Ok(()),
     }
-    Ok(())
 }
 
 fn has_text(bytes: &[u8]) -> bool {

@@ -44,10 +44,9 @@ impl Check for CapturedWithStubs {
 
 /// `stubbed` is the kind of the parameters that are about to get a body, if any are.
 fn renamings(module: &Module, stubbed: Locals) -> Vec<Renaming> {
-    let hiding = module
-        .names()
-        .filter(|(id, name)| !name.locals.is_empty() && module.hidden_by(*id).next().is_some());
-    let hiding: Vec<NameId> = hiding.map(|(id, _)| id).collect();
+    let hiding = module.pick_names(|id, name| {
+        (!name.locals.is_empty() && module.hidden_by(id).next().is_some()).then_some(id)
+    });
     let has_several_bodies = module.functions().nth(1).is_some() || !stubbed.is_empty();
     let branches = Branches::near(module, &hiding);
     let used = used_beside_a_function(module, &hiding);

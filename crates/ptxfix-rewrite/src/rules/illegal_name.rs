@@ -1,7 +1,7 @@
 //! A declared name outside PTX's grammar: `a.b`, `9lives`, `"a-b"`.
 
+use ptxfix_lex::Module;
 use ptxfix_lex::syntax::Linkage;
-use ptxfix_lex::{Module, NameId};
 
 use crate::diagnostic::Printable;
 use crate::proposal::{Check, Proposal, Renaming, Sharing};
@@ -11,13 +11,10 @@ pub(super) struct IllegalName;
 impl Check for IllegalName {
     /// llc prints a call to an intrinsic that it does not know as a call to an external function.
     fn in_module(&self, module: &Module) -> Vec<Proposal> {
-        let externs = module.names().filter(|(_, name)| {
-            !name.is_legal && name.symbol.is_some_and(|symbol| symbol.linkage == Linkage::Extern)
+        let intrinsics = module.pick_names(|id, name| {
+            let is_extern = name.symbol.is_some_and(|symbol| symbol.linkage == Linkage::Extern);
+            (!name.is_legal && is_extern && name.spelling.starts_with(b"llvm.")).then_some(id)
         });
-        let intrinsics: Vec<NameId> = externs
-            .filter(|(_, name)| name.spelling.starts_with(b"llvm."))
-            .map(|(id, _)| id)
-            .collect();
         let declarations = module
             .declarations_of(&intrinsics)
             .into_iter()
@@ -31,14 +28,13 @@ impl Check for IllegalName {
     }
 
     fn renamings(&self, module: &Module) -> Vec<Renaming> {
-        let illegal = module.names().filter(|(_, name)| !name.is_legal);
-        illegal
-            .map(|(id, name)| Renaming {
+        module.pick_names(|id, name| {
+            (!name.is_legal).then_some(Renaming {
                 name: id,
                 symbol: true,
                 locals: name.locals,
                 sharing: Sharing::Same,
             })
-            .collect()
+        })
     }
 }

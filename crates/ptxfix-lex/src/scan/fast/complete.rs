@@ -92,7 +92,7 @@ fn wider(index: &Index, coverage: &Coverage) -> Option<Coverage> {
         return None;
     }
     // Any local name could be spelled like a member of a module's range.
-    if names.has_ranges
+    if names.extremes.has_ranges
         && names.iter().any(|(_, name)| name.range.is_some() && name.symbol.is_some())
     {
         return Some(coverage.clone().without_shortcuts());
@@ -106,9 +106,8 @@ fn wider(index: &Index, coverage: &Coverage) -> Option<Coverage> {
         let may_be_left_out = || name.symbol.is_some() || !name.spelling.starts_with(b"%");
         !name.is_legal || name.is_reserved || name.has_sigil && may_be_left_out()
     };
-    let doubtful =
-        names.listed().map(|(_, name)| name).filter(|name| !name.is_dotted && is_doubtful(name));
-    watching(coverage, doubtful.chain(also_deferred.iter().map(|&id| &names[id])))
+    let doubtful = names.pick(|id, name| (!name.is_dotted && is_doubtful(name)).then_some(id));
+    watching(coverage, doubtful.into_iter().chain(also_deferred).map(|id| &names[id]))
 }
 
 /// `coverage` with `names` added, unless it has them all.
@@ -147,7 +146,7 @@ mod tests {
     #[test]
     fn a_declaration_that_comes_again_is_not_read_again() {
         let text =
-            format!(".func f() {{ {} }}", "{ .param .b32 param0; .param .b32 param1; }".repeat(50));
+            format!(".func f() {{ {} }} // and room for a vector at the end of the text", "{ .param .b32 param0; .param .b32 param1; }".repeat(50));
         assert_eq!(
             Scanned::new(text.as_bytes(), &Hints::default()).index.chunks[0].deferred.len(),
             2

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use crate::bytes::is_word_byte;
-use crate::grammar::comment::ASM_MARKERS;
+use super::patterns::{NEEDLE_LEN, Needle};
+use crate::bytes::{find_any, is_word_byte};
 use crate::index::{Key, Local, Name};
 use crate::scan::Hints;
 use crate::spelling::{is_generated_label, split_digits, strip_selector};
@@ -17,13 +17,11 @@ use crate::spelling::{is_generated_label, split_digits, strip_selector};
 /// Each needle costs about a tenth of the vector pass.
 const MAX_NEEDLES: usize = 8;
 
-pub(super) const NEEDLE_LEN: usize = 4;
-
 /// Which instructions are read, besides those with a needle. Each level is several times slower
 /// than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
-    /// Those with a dot in an operand.
+    /// Those with a dot in an operand, other than after a `%` word as in `%tid.x`.
     Dots,
     /// Those with an operand that is not [routine](is_routine).
     Names,
@@ -33,8 +31,7 @@ pub(crate) enum Level {
 #[derive(Clone, Debug)]
 pub(crate) struct Coverage {
     pub(super) level: Level,
-    /// Up to [`NEEDLE_LEN`] bytes each.
-    pub(super) needles: Vec<Vec<u8>>,
+    pub(super) needles: Vec<Needle>,
     /// Whether a watched name could be taken for a decimal number.
     pub(crate) has_numbers: bool,
     pub(crate) has_locations: bool,
@@ -72,19 +69,20 @@ impl Coverage {
             return Coverage { has_locations, ..Coverage::everything() };
         }
         let opcodes = hints.opcodes.iter().map(|opcode| opcode.as_bytes());
-        let starts = opcodes
-            .chain(ASM_MARKERS.map(|[begin, _]| begin))
-            .chain(has_locations.then_some(&b".loc"[..]));
+        let starts = opcodes.chain(has_locations.then_some(&b".loc"[..]));
         let coverage = Coverage {
             level: Level::Dots,
-            needles: starts.map(|start| start[..start.len().min(NEEDLE_LEN)].to_vec()).collect(),
+            needles: starts.map(Needle::new).collect(),
             has_numbers: false,
             has_locations,
             watched: BTreeSet::new(),
             entered: hints.reserved.iter().map(|spelling| Key::plain(spelling).hash).collect(),
         };
         let labels = hints.reserved.iter().filter(|spelling| is_generated_label(spelling));
-        let undotted = hints.watched.iter().filter(|spelling| !spelling.contains(&b'.'));
+        let undotted = hints
+            .watched
+            .iter()
+            .filter(|spelling| !spelling.contains(&b'.') || spelling.contains(&b'%'));
         coverage.watching(labels.chain(undotted).copied())
     }
 
@@ -108,7 +106,7 @@ impl Coverage {
         if self.level == Level::Dots {
             routine_needles.append(&mut needles);
         }
-        self.needles.extend(routine_needles.into_iter().map(<[u8]>::to_vec));
+        self.needles.extend(routine_needles.into_iter().map(Needle::new));
         if self.needles.len() > MAX_NEEDLES {
             return self.without_shortcuts();
         }
@@ -122,6 +120,14 @@ impl Coverage {
     /// Whether all declarations of `name` have an entry, and all its uses are in a site.
     pub(super) fn covers(&self, name: &Name) -> bool {
         self.level == Level::Everything || name.is_dotted || self.watched.contains(&*name.spelling)
+    }
+
+    /// Whether these operands could use a name whose uses this scan has to find.
+    #[inline]
+    pub(crate) fn may_need(&self, operands: &[u8]) -> bool {
+        self.level > Level::Dots
+            || !self.watched.is_empty()
+            || find_any(operands, *b".") < operands.len()
     }
 
     /// Most local names are parameters, `%` registers and generated labels, and none of those
@@ -166,25 +172,32 @@ fn is_routine(word: &[u8]) -> bool {
     end.is_none_or(|&byte| !is_word_byte(byte))
 }
 
-/// Spares the search a look-up for most operands, which are routine words that nobody asked for.
-pub(crate) struct RoutineFilter<'n> {
-    /// The first one or two bytes of each name that is asked for and could start a routine word.
-    starts: HashSet<&'n [u8]>,
+/// Spares the search a look-up for most operands, which cannot be any name that is asked for.
+pub(crate) struct WordFilter<'n> {
+    are_all_dotted: bool,
+    /// The first one or two bytes of each name that could start a routine word.
+    routine_starts: HashSet<&'n [u8]>,
 }
 
-impl<'n> RoutineFilter<'n> {
-    pub(crate) fn new(wanted: impl Iterator<Item = &'n Name<'n>>) -> RoutineFilter<'n> {
-        let routine = wanted.filter(|name| !name.is_dotted && is_routine(&name.spelling));
-        RoutineFilter {
-            starts: routine.map(|name| &name.spelling[..name.spelling.len().min(2)]).collect(),
+impl<'n> WordFilter<'n> {
+    pub(crate) fn new(wanted: impl Iterator<Item = &'n Name<'n>>) -> WordFilter<'n> {
+        let mut undotted = wanted.filter(|name| !name.is_dotted).peekable();
+        let are_all_dotted = undotted.peek().is_none();
+        let routine = undotted.map(|name| &*name.spelling).filter(|spelling| is_routine(spelling));
+        WordFilter {
+            are_all_dotted,
+            routine_starts: routine.map(|spelling| &spelling[..spelling.len().min(2)]).collect(),
         }
     }
 
     /// Whether `word` is surely none of the wanted names.
     #[inline]
     pub(crate) fn rules_out(&self, word: &[u8]) -> bool {
+        if self.are_all_dotted {
+            return word.starts_with(b"%") || find_any(word, *b".") == word.len();
+        }
         let is_wanted =
-            |len: usize| word.get(..len).is_some_and(|start| self.starts.contains(start));
-        is_routine(word) && (self.starts.is_empty() || !is_wanted(1) && !is_wanted(2))
+            |len: usize| word.get(..len).is_some_and(|start| self.routine_starts.contains(start));
+        is_routine(word) && (self.routine_starts.is_empty() || !is_wanted(1) && !is_wanted(2))
     }
 }

@@ -21,11 +21,19 @@ use fearless_simd::{prelude::*, u8x64};
 use prefetch_index::prefetch_index;
 
 use super::bits::Carry;
-use super::coverage::NEEDLE_LEN;
 use crate::bytes::{any_of, between, plain_bytes};
+use crate::grammar::comment::ASM_MARKERS;
 
 /// The CPU's own prefetcher stops at each page, and rests while the grammar reads.
 const PREFETCH_DISTANCE: usize = 4096;
+
+pub(super) const NEEDLE_LEN: usize = 4;
+
+/// What follows `// ` in the comments that open an `asm` statement.
+const ASM_INITIALS: [u8; 3] = {
+    let [[llvm, _], [gcc, _], [old, _]] = ASM_MARKERS;
+    [llvm[3], gcc[3], old[3]]
+};
 
 /// A block, and the bytes that its last patterns reach into.
 type Window = [u8; 64 + NEEDLE_LEN];
@@ -47,7 +55,7 @@ pub(super) trait Pattern: Default {
 pub(super) fn mark<S: Simd, P: Pattern>(
     simd: S,
     input: &[u8],
-    needles: &[Vec<u8>],
+    needles: &[Needle],
     blocks: &mut [Marks],
 ) -> usize {
     let mut pattern = P::default();
@@ -56,7 +64,7 @@ pub(super) fn mark<S: Simd, P: Pattern>(
         prefetch_index(input, 64 * index + PREFETCH_DISTANCE);
         *block = pattern.next_block(simd, window);
         for needle in needles {
-            block.marks |= starts_of(simd, window, needle);
+            block.marks |= needle.starts(simd, window);
         }
     }
     blocks.len()
@@ -67,13 +75,29 @@ fn load<S: Simd>(simd: S, window: &Window, offset: usize) -> u8x64<S> {
     u8x64::from_slice(simd, &window[offset..offset + 64])
 }
 
-#[inline(always)]
-fn starts_of<S: Simd>(simd: S, window: &Window, needle: &[u8]) -> u64 {
-    let at = |offset: usize| load(simd, window, offset).simd_eq(needle[offset]);
-    match needle.len() {
-        0 => u64::MAX,
-        NEEDLE_LEN => (at(0) & at(1) & at(2) & at(3)).to_bitmask(),
-        len => (at(0) & at(len / 2) & at(len - 1)).to_bitmask(),
+/// The first few bytes of some text. Each place where they stand is marked.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Needle {
+    /// A shorter one has its last byte several times.
+    bytes: [u8; NEEDLE_LEN],
+    last: usize,
+}
+
+impl Needle {
+    pub(super) fn new(text: &[u8]) -> Needle {
+        let last = text.len().clamp(1, NEEDLE_LEN) - 1;
+        // The one empty name is spelled `""`.
+        Needle {
+            bytes: std::array::from_fn(|at| text.get(at.min(last)).copied().unwrap_or(b'"')),
+            last,
+        }
+    }
+
+    #[inline(always)]
+    fn starts<S: Simd>(self, simd: S, window: &Window) -> u64 {
+        let at =
+            |offset: usize| load(simd, window, offset.min(self.last)).simd_eq(self.bytes[offset]);
+        (at(0) & at(1) & at(2) & at(3)).to_bitmask()
     }
 }
 
@@ -93,6 +117,7 @@ pub(super) struct Code<const ROUTINE: bool> {
     plain: Carry,
     label: Carry,
     guard: Carry,
+    register: Carry,
     lead: Carry,
     opcode: Carry,
     statement: Carry,
@@ -132,7 +157,8 @@ impl<const ROUTINE: bool> Pattern for Code<ROUTINE> {
         let unfinished = self.statement.follow(heads, !(ends | comment)).stops & !semicolon;
 
         // Strings, `/*`, and a parenthesis before `$` or before anything that could hide one.
-        let is_odd = any_of(bytes, *b"\"/") | bytes.simd_eq(b'(') & next.simd_le(b'/');
+        let is_odd =
+            any_of(bytes, *b"\"/") | bytes.simd_eq(b'(') & next.simd_le(b'/') & !next.simd_eq(b'%');
         // Also a head that is no word of its own, a colon of any other label, and any other dot.
         let mut marks = heads & (!plain | after_plain)
             | colon & !(labels.stops & lead.passed)
@@ -140,8 +166,22 @@ impl<const ROUTINE: bool> Pattern for Code<ROUTINE> {
             | is_odd.to_bitmask();
         if ROUTINE {
             marks |= self.words.unusual(bytes, next, plain, after_plain, openers) & !opcodes;
+        } else {
+            let percent = bytes.simd_eq(b'%').to_bitmask();
+            marks &= !(self.register.follow(percent, plain | percent).stops & dot & !heads);
         }
-        Marks { marks: marks & !comment | unfinished | guards.stops & !after_plain, ends }
+        // A guard's predicate stands right after it, or as GCC has it, `@ %p`.
+        let has_no_predicate =
+            !after_plain & !(bytes.simd_eq(b' ') & next.simd_eq(b'%')).to_bitmask();
+        let is_asm_marker =
+            bytes.simd_eq(b'/') & next.simd_eq(b'/') & any_of(load(simd, window, 3), ASM_INITIALS);
+        Marks {
+            marks: marks & !comment
+                | unfinished
+                | guards.stops & has_no_predicate
+                | is_asm_marker.to_bitmask(),
+            ends,
+        }
     }
 }
 

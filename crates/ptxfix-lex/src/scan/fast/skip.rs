@@ -149,7 +149,12 @@ mod tests {
             "mov %r, %needle;",
             "// begin inline asm\n",
         ] {
-            check(Level::Dots, Content::Code, &format!("call (r), f;{code}"), notable);
+            check(
+                Level::Dots,
+                Content::Code,
+                &format!("call (%r), f; @ %p mov %r, %tid.x;{code}"),
+                notable,
+            );
         }
         for notable in
             ["mov %r, a;", "mov %r, 9x;", "mov %r, 01x;", "mov %r, $La$b;", "mov %r, é;", "@p ret;"]

@@ -10,13 +10,12 @@ use crate::proposal::Proposal;
 use crate::ptx::generated::{Generated, Origin};
 
 pub(super) fn clashes(module: &Module) -> Vec<Proposal> {
-    let variables = module
-        .names()
-        .filter(|(_, name)| name.locals.contains(Local::Variable) && name.range.is_none());
-    let generated: BTreeMap<NameId, Generated> = variables
-        .filter_map(|(id, name)| Some((id, Generated::of(&name.spelling, module)?)))
-        .filter(|&(id, generated)| !module[id].locals.is_disjoint(generated.kinds()))
-        .collect();
+    let generated = module.pick_names(|id, name| {
+        let is_variable = name.locals.contains(Local::Variable) && name.range.is_none();
+        let generated = is_variable.then(|| Generated::of(&name.spelling, module))??;
+        (!name.locals.is_disjoint(generated.kinds())).then_some((id, generated))
+    });
+    let generated: BTreeMap<NameId, Generated> = generated.into_iter().collect();
     let mut clashes: BTreeMap<NameId, Clash> = BTreeMap::new();
     for (id, variable) in module.declarations_of(&generated.keys().copied().collect::<Vec<_>>()) {
         if let (Some(Local::Variable), Some(function)) =
