@@ -70,6 +70,7 @@ fn plain_parameter(input: &[u8]) -> Parsed<'_, Variable<'_>> {
             linkage,
             space,
             alignment: None,
+            is_vector: false,
             element_type,
             name,
             range: None,
