@@ -18,8 +18,9 @@ impl Carry {
     /// addition does that for all of them.
     #[inline(always)]
     pub(super) fn follow(&mut self, starts: u64, run: u64) -> Followed {
-        let (sum, carry) = starts.carrying_add(run, self.0 != 0);
-        self.0 = u64::from(carry);
+        let wide_sum = u128::from(starts) + u128::from(run) + u128::from(self.0);
+        let sum = wide_sum as u64;
+        self.0 = (wide_sum >> 64) as u64;
         Followed { passed: (sum ^ run | starts) & run, stops: sum & !run }
     }
 }
