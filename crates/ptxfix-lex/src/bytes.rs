@@ -1,6 +1,6 @@
-//! Classes of bytes, and searches for them that are too short for a call into memchr.
+//! Classes of bytes, and the searches for them that memchr lacks, or that are too short for a call.
 
-use fearless_simd::{Level, dispatch, mask8x16, prelude::*, u8x16};
+use fearless_simd::{Level, dispatch, mask8x16, prelude::*, u8x16, u8x64};
 
 /// Whether `byte` may stand anywhere in a name: `[A-Za-z0-9_$]`.
 #[inline]
@@ -35,6 +35,36 @@ pub(crate) fn name_len(input: &[u8]) -> usize {
 #[inline]
 pub(crate) fn find_any<const N: usize>(input: &[u8], needles: [u8; N]) -> usize {
     dispatch!(Level::baseline(), simd => first(simd, input, |bytes| any_of(bytes, needles)))
+}
+
+/// Whether `input` has a NUL, a byte above 0x7F, or a CR with anything but a line feed after it.
+pub(crate) fn has_stray_byte(input: &[u8]) -> bool {
+    let (blocks, _) = input[..input.len().saturating_sub(1)].as_chunks::<64>();
+    let (nexts, _) = input.get(1..).unwrap_or_default().as_chunks::<64>();
+    let in_blocks = dispatch!(Level::new(), simd => {
+        let mut found = u8x64::splat(simd, 0).simd_eq(1);
+        for (block, next) in blocks.iter().zip(nexts) {
+            let (bytes, next) = (u8x64::from_slice(simd, block), u8x64::from_slice(simd, next));
+            found |= (bytes - 1).simd_ge(0x7F) | bytes.simd_eq(b'\r') & !next.simd_eq(b'\n');
+        }
+        found.to_bitmask() != 0
+    });
+    let tail = &input[64 * blocks.len()..];
+    in_blocks
+        || tail.contains(&0)
+        || !tail.is_ascii()
+        || tail.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n')
+}
+
+/// How many line feeds `block` has. Its length is a multiple of 64.
+pub(crate) fn line_feeds_in_block(block: &[u8]) -> u32 {
+    dispatch!(Level::new(), simd => {
+        let mut count = 0;
+        for part in block.as_chunks::<64>().0 {
+            count += u8x64::from_slice(simd, part).simd_eq(b'\n').to_bitmask().count_ones();
+        }
+        count
+    })
 }
 
 /// `[A-Za-z0-9_]`

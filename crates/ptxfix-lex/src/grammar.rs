@@ -31,14 +31,14 @@ pub(crate) enum Place {
 }
 
 /// The statement that `input` starts with. Braces are left to the caller.
-#[inline]
 pub(crate) fn statement(place: Place, input: &[u8]) -> Parsed<'_, Statement<'_>> {
     let (rest, form) = form(place, input)?;
     Ok((rest, Statement { text: before(input, rest), form }))
 }
 
-#[inline]
-fn form(place: Place, input: &[u8]) -> Parsed<'_, Form<'_>> {
+/// The same without its text, which spares the scan a copy.
+#[inline(always)]
+pub(crate) fn form(place: Place, input: &[u8]) -> Parsed<'_, Form<'_>> {
     if let Ok((rest, _)) = token::comment(input) {
         return Ok((rest, Form::Comment));
     }
@@ -65,6 +65,7 @@ fn form(place: Place, input: &[u8]) -> Parsed<'_, Form<'_>> {
 }
 
 /// A statement that starts with a keyword.
+#[inline(always)]
 fn dotted(place: Place, input: &[u8]) -> Parsed<'_, Form<'_>> {
     let unknown = if place == Place::Module { unknown::in_module } else { unknown::in_body };
     alt((

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::bytes::line_feeds_in_block;
+
 /// The UTF-8 byte order mark, which the lexer steps over at the start of the text.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -95,7 +97,7 @@ impl<'a> Lines<'a> {
 /// The number of line feeds in each block whose last byte is in `range`.
 pub(crate) fn count_blocks(text: &[u8], range: Range<usize>) -> impl Iterator<Item = u16> {
     let (blocks, _) = text[..range.end].as_chunks::<BLOCK>();
-    blocks[range.start / BLOCK..].iter().map(|block| line_feeds(block) as u16)
+    blocks[range.start / BLOCK..].iter().map(|block| line_feeds_in_block(block) as u16)
 }
 
 fn line_feeds(text: &[u8]) -> usize {

@@ -138,7 +138,7 @@ impl<'a> Module<'a> {
 
     /// The largest `N` of any `prefix<N>`.
     pub fn range_len(&self, prefix: &[u8]) -> Option<u32> {
-        let key = Key::range(prefix);
+        let key = self.scanned.may_have_range(prefix).then(|| Key::range(prefix))?;
         let names = self.scanned.table_for(prefix, key);
         names.find(key).and_then(|id| names[id].range)
     }

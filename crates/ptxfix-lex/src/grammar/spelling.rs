@@ -35,10 +35,11 @@ pub(crate) fn is_separator(byte: u8) -> bool {
     byte == b',' || byte == b' '
 }
 
-/// Whether `name` is spelled as compilers spell their labels: `$L__BB0_1`, `$L2`.
+/// Whether `name` is spelled as compilers spell their labels: `$L__BB0_1`, `$L2`. GCC's `$LC0`
+/// is a constant.
 pub(crate) fn is_generated_label(name: &[u8]) -> bool {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    matches!(name, [b'$', b'L', b'_' | b'0'..=b'9', rest @ ..] if rest.iter().all(is_plain))
+    matches!(name, [b'$', b'L', rest @ ..] if !rest.starts_with(b"C") && rest.iter().all(is_plain))
 }
 
 /// Splits `name` after the `[A-Za-z0-9_$]` that it starts with.

@@ -10,7 +10,7 @@ use nom::multi::{many0_count, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, IResult, Parser};
 
-use crate::bytes::{self, is_name_byte, is_word_byte, table};
+use crate::bytes::{self, is_word_byte, table};
 
 pub(crate) type Parsed<'a, T = &'a [u8]> = IResult<&'a [u8], T, ()>;
 
@@ -159,10 +159,7 @@ pub(crate) fn starts_module_statement(input: &[u8]) -> bool {
 #[inline(always)]
 pub(crate) fn keyword(input: &[u8]) -> Parsed<'_> {
     match input {
-        // Keywords are too short and too predictable for a vector to pay.
-        [b'.', rest @ ..] => {
-            take(input, 1 + rest.iter().take_while(|&&byte| is_name_byte(byte)).count())
-        }
+        [b'.', rest @ ..] => take(input, 1 + bytes::name_len(rest)),
         _ => Err(NO_MATCH),
     }
 }

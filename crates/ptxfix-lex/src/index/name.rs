@@ -66,7 +66,7 @@ impl<'a> Name<'a> {
             is_word_like: matches!(*spelling, [b'A'..=b'Z' | b'a'..=b'z' | b'$', ..] | [b'_', _, ..]),
             overlaps_symbol: false,
             is_dotted: !is_legal
-                && spelling.contains(&b'.')
+                && memchr::memchr(b'.', &spelling).is_some()
                 && (punctuation == 0 || !spelling.contains(&b'%')),
             has_sigil,
             is_repeated: false,

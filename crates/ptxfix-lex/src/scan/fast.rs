@@ -18,5 +18,6 @@ mod skip;
 pub(crate) use self::complete::Scanned;
 pub(crate) use self::coverage::WordFilter;
 pub(super) use self::coverage::{Coverage, Entry};
+pub(super) use self::patterns::fetch_ahead;
 pub(super) use self::repeats::Repeats;
-pub(super) use self::skip::{Content, Skipper, has_stray_byte};
+pub(super) use self::skip::{Content, Skipper};

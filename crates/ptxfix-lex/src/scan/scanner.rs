@@ -2,7 +2,7 @@
 
 use super::Hints;
 use super::blocks::{Blocks, MAX_DEPTH};
-use super::fast::{Content, Coverage, Repeats, Skipper};
+use super::fast::{Content, Coverage, Repeats, Skipper, fetch_ahead};
 use crate::grammar::comment::{ASM_MARKERS, marker};
 use crate::grammar::directive::whole_location;
 use crate::grammar::token::{self, skip_space_in_line};
@@ -121,7 +121,13 @@ impl<'a, 's> Scanner<'a, 's> {
         };
         let skipped =
             content.map(|content| self.skipper.skip(self.text, content, self.offset(input)));
-        let input = skip_space_in_line(skipped.map_or(input, |at| &self.text[at..]));
+        let input = match skipped {
+            Some(at) => skip_space_in_line(&self.text[at..]),
+            None => {
+                fetch_ahead(input);
+                token::skip_space(input)
+            }
+        };
         let rest = match input {
             [] => input,
             [b'\n' | b';', rest @ ..] => return rest,
@@ -165,30 +171,23 @@ impl<'a, 's> Scanner<'a, 's> {
     /// Reads a statement. Says too whether reading the same text again would record anything new.
     #[inline(always)]
     fn statement(&mut self, place: Place, input: &'a [u8]) -> (&'a [u8], bool) {
-        match grammar::statement(place, input) {
-            Ok((rest, statement)) if !statement.text.is_empty() => (rest, self.record(statement)),
+        match grammar::form(place, input) {
+            Ok((rest, ref mut form)) if rest.len() < input.len() => {
+                (rest, self.record(token::before(input, rest), form))
+            }
             _ => (&input[1..], false),
         }
     }
 
-    /// Returns false only where a second copy of `statement` would add nothing.
+    /// Returns false only where a second copy of the statement would add nothing.
     #[inline(always)]
-    fn record(&mut self, statement: Statement<'a>) -> bool {
-        let span = self.span(statement.text);
+    fn record(&mut self, text: &'a [u8], form: &mut Form<'a>) -> bool {
+        let span = self.span(text);
         let (mut is_recorded, mut is_kept) = (true, false);
-        match statement.form {
-            Form::Variables(ref variables) => {
-                is_kept = (self.hints.select)(&statement);
-                is_recorded = self.variables(span, variables) || is_kept;
-            }
-            Form::Function(ref function) => {
-                is_kept = (self.hints.select)(&statement);
-                self.function(span, function);
-            }
-            Form::CallPrototype(ref parameters) => {
-                is_kept = (self.hints.select)(&statement);
-                self.call_prototype(span, parameters);
-            }
+        match *form {
+            Form::Variables(ref variables) => is_recorded = self.variables(span, variables),
+            Form::Function(ref function) => self.function(span, function),
+            Form::CallPrototype(ref parameters) => self.call_prototype(span, parameters),
             Form::Label(name) => match &mut self.context {
                 Context::Module => is_kept = true,
                 Context::Section { first_label, .. } => {
@@ -233,7 +232,7 @@ impl<'a, 's> Scanner<'a, 's> {
             Form::Section { name, first_label } => {
                 self.open_block(span.start as usize, Context::Section { name, first_label });
             }
-            Form::Comment => self.comment(statement.text),
+            Form::Comment => self.comment(text),
             Form::Version(..)
             | Form::Target(_)
             | Form::AddressSize(_)
@@ -241,8 +240,14 @@ impl<'a, 's> Scanner<'a, 's> {
             | Form::HostDirective(_) => is_kept = true,
             Form::Location | Form::InlineAsm(_) | Form::Other => is_recorded = false,
         }
-        if is_kept {
-            self.chunk.statements.push(statement);
+        let is_declaration =
+            matches!(form, Form::Variables(_) | Form::Function(_) | Form::CallPrototype(_));
+        if is_kept || is_declaration {
+            let statement = Statement { text, form: std::mem::replace(form, Form::Other) };
+            if is_kept || (self.hints.select)(&statement) {
+                self.chunk.statements.push(statement);
+                return true;
+            }
         }
         is_recorded
     }

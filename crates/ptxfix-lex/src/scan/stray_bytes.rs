@@ -1,7 +1,7 @@
 //! Bytes that matter wherever they stand: line feeds, NULs, lone CRs, and those above 0x7F.
 
-use super::fast::has_stray_byte;
 use super::scanner::Scanner;
+use crate::bytes::has_stray_byte;
 use crate::grammar::token::{self, before};
 use crate::lines;
 use crate::span::Span;

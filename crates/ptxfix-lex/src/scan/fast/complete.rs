@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::coverage::{Coverage, Level};
 use crate::index::{Index, Key, Name, NameId, Names};
 use crate::parallel;
-use crate::scan::{Hints, scan_all};
+use crate::scan::{Hints, scan_all, scan_part};
 use crate::span::Span;
 use crate::spelling::is_generated_label;
 
@@ -67,10 +67,19 @@ impl<'a> Scanned<'a> {
     /// A table that has the name or the range of this spelling, if the module declares it.
     pub(crate) fn table_for(&self, spelling: &[u8], key: Key) -> &Names<'a> {
         let deferred = self.deferred.get_or_init(|| {
-            self.index.chunks.iter().flat_map(|chunk| &chunk.deferred).copied().collect()
+            let chunks = self.index.chunks.iter();
+            let mut all =
+                HashSet::with_capacity(chunks.clone().map(|chunk| chunk.deferred.len()).sum());
+            chunks.for_each(|chunk| all.extend(&chunk.deferred));
+            all
         });
         let may_be_left_out = deferred.contains(&key.hash) || is_generated_label(spelling);
         if may_be_left_out { self.all_names() } else { &self.index.names }
+    }
+
+    /// Whether any range with this prefix is declared, as far as that shows without a look-up.
+    pub(crate) fn may_have_range(&self, prefix: &[u8]) -> bool {
+        self.index.names.extremes.has_ranges || prefix.starts_with(b"%")
     }
 
     /// A table of all declared names. Making it takes the slowest kind of scan.
@@ -78,9 +87,9 @@ impl<'a> Scanned<'a> {
         if self.coverage.level == Level::Everything {
             return &self.index.names;
         }
-        self.all_names.get_or_init(|| {
-            scan_all(self.index.text, &Hints::default(), &Coverage::everything()).names.into_owned()
-        })
+        // On this thread alone: while it waited for others, it could be given a job that asks again.
+        let whole = Span::new(0, self.index.text.len());
+        self.all_names.get_or_init(|| scan_part(self.index.text, whole).names.into_owned())
     }
 }
 
@@ -145,8 +154,10 @@ mod tests {
 
     #[test]
     fn a_declaration_that_comes_again_is_not_read_again() {
-        let text =
-            format!(".func f() {{ {} }} // and room for a vector at the end of the text", "{ .param .b32 param0; .param .b32 param1; }".repeat(50));
+        let text = format!(
+            ".func f() {{ {} }} // and room for a vector at the end of the text",
+            "{ .param .b32 param0; .param .b32 param1; }".repeat(50)
+        );
         assert_eq!(
             Scanned::new(text.as_bytes(), &Hints::default()).index.chunks[0].deferred.len(),
             2

@@ -32,6 +32,8 @@ pub(crate) enum Level {
 pub(crate) struct Coverage {
     pub(super) level: Level,
     pub(super) needles: Vec<Needle>,
+    /// How one of the hinted opcodes starts. That is quicker to find than a needle.
+    pub(super) opcode: [u8; 2],
     /// Whether a watched name could be taken for a decimal number.
     pub(crate) has_numbers: bool,
     pub(crate) has_locations: bool,
@@ -54,6 +56,7 @@ impl Coverage {
         Coverage {
             level: Level::Everything,
             needles: Vec::new(),
+            opcode: [0; 2],
             has_numbers: true,
             has_locations: false,
             watched: BTreeSet::new(),
@@ -68,11 +71,14 @@ impl Coverage {
         if crate::scan::testing::STRATEGY.get().skips_nothing {
             return Coverage { has_locations, ..Coverage::everything() };
         }
-        let opcodes = hints.opcodes.iter().map(|opcode| opcode.as_bytes());
+        let mut opcodes = hints.opcodes.iter().map(|opcode| opcode.as_bytes()).peekable();
+        let opcode =
+            opcodes.next_if(|first| first.len() >= 2).map_or([0; 2], |first| [first[0], first[1]]);
         let starts = opcodes.chain(has_locations.then_some(&b".loc"[..]));
         let coverage = Coverage {
             level: Level::Dots,
             needles: starts.map(Needle::new).collect(),
+            opcode,
             has_numbers: false,
             has_locations,
             watched: BTreeSet::new(),
@@ -161,9 +167,8 @@ fn is_routine(word: &[u8]) -> bool {
     let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
     let start = word.iter().position(|&byte| is_word_byte(byte) || byte == b'%');
     let end = match &word[start.unwrap_or(word.len())..] {
-        [b'%', tail @ ..] | [b'$', b'L', b'_' | b'0'..=b'9', tail @ ..] => {
-            tail.iter().find(|byte| !is_plain(byte))
-        }
+        [b'$', b'L', b'C', ..] => return false,
+        [b'%', tail @ ..] | [b'$', b'L', tail @ ..] => tail.iter().find(|byte| !is_plain(byte)),
         [b'0', next, tail @ ..] if !next.is_ascii_digit() && is_plain(&next) => {
             tail.iter().find(|byte| !is_plain(byte))
         }

@@ -46,7 +46,7 @@ pub(super) struct Marks {
     pub ends: u64,
 }
 
-pub(super) trait Pattern: Default {
+pub(super) trait Pattern {
     fn next_block<S: Simd>(&mut self, simd: S, window: &Window) -> Marks;
 }
 
@@ -54,11 +54,11 @@ pub(super) trait Pattern: Default {
 #[inline(always)]
 pub(super) fn mark<S: Simd, P: Pattern>(
     simd: S,
+    mut pattern: P,
     input: &[u8],
     needles: &[Needle],
     blocks: &mut [Marks],
 ) -> usize {
-    let mut pattern = P::default();
     for (index, block) in blocks.iter_mut().enumerate() {
         let Some(window) = input[64 * index..].first_chunk() else { return index };
         prefetch_index(input, 64 * index + PREFETCH_DISTANCE);
@@ -68,6 +68,12 @@ pub(super) fn mark<S: Simd, P: Pattern>(
         }
     }
     blocks.len()
+}
+
+/// Does the same fetching for text that no pattern runs over, about as much as one header has.
+#[inline]
+pub(crate) fn fetch_ahead(input: &[u8]) {
+    (0..6).for_each(|block| prefetch_index(input, 64 * block + PREFETCH_DISTANCE));
 }
 
 #[inline(always)]
@@ -101,18 +107,19 @@ impl Needle {
     }
 }
 
-/// Where `$L_` or `$L1` starts.
+/// Where `$L` starts, other than GCC's `$LC`.
 #[inline(always)]
 fn generated_labels<S: Simd>(simd: S, window: &Window) -> u64 {
-    let third = load(simd, window, 2);
-    let is_start = load(simd, window, 0).simd_eq(b'$') & load(simd, window, 1).simd_eq(b'L');
-    (is_start & (third.simd_eq(b'_') | between(third, b'0', b'9'))).to_bitmask()
+    let at = |offset: usize, byte: u8| load(simd, window, offset).simd_eq(byte);
+    (at(0, b'$') & at(1, b'L') & !at(2, b'C')).to_bitmask()
 }
 
 /// `.loc 1 2 3`, `$L__label:` and `@%guard` in any number, then perhaps `opcode operands;` on the same
 /// line. No operand has a dot. If `ROUTINE`, all of them are routine.
 #[derive(Default)]
 pub(super) struct Code<const ROUTINE: bool> {
+    /// The first two bytes of an opcode that is marked.
+    wanted: [u8; 2],
     comments: Comments,
     plain: Carry,
     label: Carry,
@@ -122,6 +129,12 @@ pub(super) struct Code<const ROUTINE: bool> {
     opcode: Carry,
     statement: Carry,
     words: Words,
+}
+
+impl<const ROUTINE: bool> Code<ROUTINE> {
+    pub(super) fn new(wanted: [u8; 2]) -> Self {
+        Code { wanted, ..Code::default() }
+    }
 }
 
 impl<const ROUTINE: bool> Pattern for Code<ROUTINE> {
@@ -160,7 +173,8 @@ impl<const ROUTINE: bool> Pattern for Code<ROUTINE> {
         let is_odd =
             any_of(bytes, *b"\"/") | bytes.simd_eq(b'(') & next.simd_le(b'/') & !next.simd_eq(b'%');
         // Also a head that is no word of its own, a colon of any other label, and any other dot.
-        let mut marks = heads & (!plain | after_plain)
+        let is_wanted = bytes.simd_eq(self.wanted[0]) & next.simd_eq(self.wanted[1]);
+        let mut marks = heads & (!plain | after_plain | is_wanted.to_bitmask())
             | colon & !(labels.stops & lead.passed)
             | dot & !(opcodes | lead.passed)
             | is_odd.to_bitmask();

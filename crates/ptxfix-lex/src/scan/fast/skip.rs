@@ -94,25 +94,15 @@ impl<'c> Skipper<'c> {
 
     fn mark(&mut self, text: &[u8], content: Content, start: usize) {
         let (input, needles, blocks) = (&text[start..], &self.coverage.needles, &mut self.blocks);
+        let opcode = self.coverage.opcode;
         let count = dispatch!(self.simd, simd => match (content, self.coverage.level) {
-            (Content::Code, Level::Dots) => patterns::mark::<_, Code<false>>(simd, input, needles, blocks),
-            (Content::Code, _) => patterns::mark::<_, Code<true>>(simd, input, needles, blocks),
-            (Content::Rows, _) => patterns::mark::<_, Rows>(simd, input, needles, blocks),
-            (Content::Elements, _) => patterns::mark::<_, Elements>(simd, input, needles, blocks),
+            (Content::Code, Level::Dots) => patterns::mark(simd, Code::<false>::new(opcode), input, needles, blocks),
+            (Content::Code, _) => patterns::mark(simd, Code::<true>::new(opcode), input, needles, blocks),
+            (Content::Rows, _) => patterns::mark(simd, Rows::default(), input, needles, blocks),
+            (Content::Elements, _) => patterns::mark(simd, Elements::default(), input, needles, blocks),
         });
         (self.content, self.start, self.end) = (content, start, start + 64 * count);
     }
-}
-
-/// Whether `input` has a NUL, a byte above 0x7F, or a CR with anything but a line feed after it.
-pub(crate) fn has_stray_byte(input: &[u8]) -> bool {
-    let is_stray = |byte: u8, next: u8| (byte as i8 <= 0) | (byte == b'\r') & (next != b'\n');
-    let Some((&last, _)) = input.split_last() else { return false };
-    // The compiler turns this into a vector loop.
-    dispatch!(fearless_simd::Level::new(), _simd => {
-        let pairs = input.iter().zip(&input[1..]);
-        pairs.fold(is_stray(last, b'\n'), |found, (&byte, &next)| found | is_stray(byte, next))
-    })
 }
 
 #[cfg(test)]
