@@ -97,7 +97,7 @@ pub fn check_repair(text: &[u8], options: &Options) -> Option<Vec<u8>> {
 
 /// `text` as a module: with a `.version` before it, and room after it for the vector pass to run.
 pub fn as_module(text: &[u8]) -> Vec<u8> {
-    [b".version 6.3\n", text, &[b' '; 140]].concat()
+    [b".version 6.3\n", text, &[b' '; 600]].concat()
 }
 
 /// [`check_repair`] under options that the length of `text` picks.

@@ -4,7 +4,7 @@
 //! | Module | Its shortcut |
 //! |---|---|
 //! | [`coverage`] | says which statements and local names one scan may leave out |
-//! | [`skip`], [`patterns`], [`bits`] | step over those statements, 64 bytes at a time |
+//! | [`skip`], [`patterns`], [`bits`] | step over those statements, 512 bytes at a time |
 //! | [`repeats`] | passes over a declaration that has been read before |
 //! | [`complete`] | scans again, until the answer to a question is complete |
 
@@ -18,6 +18,5 @@ mod skip;
 pub(crate) use self::complete::Scanned;
 pub(crate) use self::coverage::WordFilter;
 pub(super) use self::coverage::{Coverage, Entry};
-pub(super) use self::patterns::fetch_ahead;
 pub(super) use self::repeats::Repeats;
-pub(super) use self::skip::{Content, Skipper};
+pub(super) use self::skip::{Content, Skipper, fetch_ahead};

@@ -87,7 +87,7 @@ fn parse_options(line: &str) -> Options {
 /// With a header unless it has its own, and with enough after it for the vector pass to run.
 pub fn module(body: &str) -> String {
     let header = if body.contains(".version") { "" } else { HEADER };
-    format!("{header}{body}{}", " ".repeat(140))
+    format!("{header}{body}{}", " ".repeat(600))
 }
 
 /// Splits text in which each `«old→new»` is an edit into the input and the expected output.

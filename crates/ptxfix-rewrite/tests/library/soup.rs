@@ -141,11 +141,11 @@ fn what_the_fuzzers_found_stays_fixed() {
     }
 }
 
-/// The marks of one block depend on those before, so each statement is tried at every offset.
+/// The marks of a byte depend on those before, so each statement is tried at each place in a lane.
 #[test]
-fn a_use_is_found_at_every_offset_in_a_block() {
+fn a_use_is_found_at_offsets_across_a_window() {
     let routine = "\t@!%p1 add.s32 %r1, %r2, 0x10; // a.b\n$L__BB0_1:\n\t.loc 1 2 3\n".repeat(40);
-    for offset in 0..140 {
+    for offset in (0..64 * 9).step_by(9) {
         let padding = " ".repeat(offset);
         crate::check_name(
             "a.b",

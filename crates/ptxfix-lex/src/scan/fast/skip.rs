@@ -3,13 +3,18 @@
 //! It gives no text a meaning. It marks each byte that it cannot prove to be of no interest, and
 //! stops before the first marked statement, which the grammar then reads.
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
+use prefetch_index::prefetch_index;
 
+use super::bits::{Bits, Block, LOOKAHEAD, WINDOW_LEN};
 use super::coverage::{Coverage, Level};
-use super::patterns::{self, Code, Elements, Marks, Rows};
+use super::patterns::{Code, Elements, Marks, Pattern, Rows};
 
 /// How many blocks of 64 bytes are marked at a time.
 const BATCH: usize = 32;
+
+/// The CPU's own prefetcher stops at each page, and rests while the grammar reads.
+const PREFETCH_DISTANCE: usize = 4096;
 
 /// What the text ahead consists of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +35,10 @@ pub(crate) struct Skipper<'c> {
     content: Content,
     start: usize,
     end: usize,
-    blocks: [Marks; BATCH],
+    /// Room for the classes of any pattern.
+    classes: [[u64; BATCH]; 17],
+    marks: [u64; BATCH],
+    ends: [u64; BATCH],
 }
 
 impl<'c> Skipper<'c> {
@@ -41,7 +49,9 @@ impl<'c> Skipper<'c> {
             content: Content::Code,
             start: 0,
             end: 0,
-            blocks: [Marks::default(); BATCH],
+            classes: [[0; BATCH]; 17],
+            marks: [0; BATCH],
+            ends: [0; BATCH],
         }
     }
 
@@ -54,7 +64,7 @@ impl<'c> Skipper<'c> {
         if content != self.content || !(self.start..self.end).contains(&at) {
             self.mark(text, content, at);
         } else if at > self.start
-            && self.block(at - 1).ends >> ((at - 1 - self.start) % 64) & 1 == 0
+            && self.ends[(at - 1 - self.start) / 64] >> ((at - 1 - self.start) % 64) & 1 == 0
         {
             return at;
         }
@@ -69,40 +79,75 @@ impl<'c> Skipper<'c> {
         }
     }
 
-    fn block(&self, at: usize) -> &Marks {
-        &self.blocks[(at - self.start) / 64]
-    }
-
     /// The start of the first marked statement from `at` on, or else of the last unfinished one.
     #[inline]
     fn last_end_before_mark(&self, at: usize) -> (usize, bool) {
-        let mut next = at;
-        let mut ahead = u64::MAX << ((at - self.start) % 64);
-        for index in (at - self.start) / 64..(self.end - self.start) / 64 {
-            let marks = self.blocks[index].marks & ahead;
-            let ends = self.blocks[index].ends & ahead & !marks & marks.wrapping_sub(1);
-            if ends != 0 {
-                next = self.start + 64 * index + (u64::BITS - ends.leading_zeros()) as usize;
-            }
-            if marks != 0 {
-                return (next, true);
-            }
-            ahead = u64::MAX;
-        }
-        (next, false)
+        let (first, count) = ((at - self.start) / 64, (self.end - self.start) / 64);
+        let ahead = |block: usize| {
+            if block == first { u64::MAX << ((at - self.start) % 64) } else { u64::MAX }
+        };
+        let marked = (first..count).find(|&block| self.marks[block] & ahead(block) != 0);
+        let last_end = (first..marked.map_or(count, |block| block + 1)).rev().find_map(|block| {
+            let marks = self.marks[block] & ahead(block);
+            let ends = self.ends[block] & ahead(block) & !marks & marks.wrapping_sub(1);
+            (ends != 0)
+                .then(|| self.start + 64 * block + (u64::BITS - ends.leading_zeros()) as usize)
+        });
+        (last_end.unwrap_or(at), marked.is_some())
     }
 
     fn mark(&mut self, text: &[u8], content: Content, start: usize) {
-        let (input, needles, blocks) = (&text[start..], &self.coverage.needles, &mut self.blocks);
-        let opcode = self.coverage.opcode;
-        let count = dispatch!(self.simd, simd => match (content, self.coverage.level) {
-            (Content::Code, Level::Dots) => patterns::mark(simd, Code::<false>::new(opcode), input, needles, blocks),
-            (Content::Code, _) => patterns::mark(simd, Code::<true>::new(opcode), input, needles, blocks),
-            (Content::Rows, _) => patterns::mark(simd, Rows::default(), input, needles, blocks),
-            (Content::Elements, _) => patterns::mark(simd, Elements::default(), input, needles, blocks),
+        let (input, opcode) = (&text[start..], self.coverage.opcode);
+        let len = dispatch!(self.simd, simd => match (content, self.coverage.level) {
+            (Content::Code, Level::Dots) => self.mark_with(simd, Code::<false>::new(opcode), input),
+            (Content::Code, _) => self.mark_with(simd, Code::<true>::new(opcode), input),
+            (Content::Rows, _) => self.mark_with(simd, Rows::default(), input),
+            (Content::Elements, _) => self.mark_with(simd, Elements::default(), input),
         });
-        (self.content, self.start, self.end) = (content, start, start + 64 * count);
+        (self.content, self.start, self.end) = (content, start, start + len);
     }
+
+    /// Marks as many whole windows as `input` has, up to a batch, and gives their length.
+    #[inline(always)]
+    fn mark_with<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        mut pattern: impl Pattern<N>,
+        input: &[u8],
+    ) -> usize {
+        let windows = (input.len().saturating_sub(LOOKAHEAD) / WINDOW_LEN).min(BATCH / 8);
+        let (classes, _) = self.classes.split_first_chunk_mut::<N>().expect("no pattern has more");
+        for (index, needles) in self.marks.iter_mut().enumerate().take(8 * windows) {
+            let Some(bytes) = input[64 * index..].first_chunk() else { break };
+            prefetch_index(input, 64 * index + PREFETCH_DISTANCE);
+            let block = Block { simd, bytes };
+            let found = pattern.classes(block);
+            for class in 0..N {
+                classes[class][index] = found[class].to_bitmask();
+            }
+            *needles = 0;
+            for needle in &self.coverage.needles {
+                *needles |= needle.starts(block);
+            }
+        }
+        for first in (0..8 * windows).step_by(8) {
+            let mut bits = [Bits::splat(simd, 0); N];
+            for class in 0..N {
+                bits[class] = Bits::from_slice(simd, &classes[class][first..first + 8]);
+            }
+            let Marks { marks, ends } = pattern.next_window(bits);
+            let needles = &mut self.marks[first..first + 8];
+            (marks | Bits::from_slice(simd, needles)).store_slice(needles);
+            ends.store_slice(&mut self.ends[first..first + 8]);
+        }
+        WINDOW_LEN * windows
+    }
+}
+
+/// Has the CPU fetch one window of the text that comes well after the start of `input`.
+#[inline(always)]
+pub(crate) fn fetch_ahead(input: &[u8]) {
+    (0..WINDOW_LEN).step_by(64).for_each(|at| prefetch_index(input, at + PREFETCH_DISTANCE));
 }
 
 #[cfg(test)]
