@@ -1,6 +1,7 @@
 //! The project's tasks. Run `cargo xtask` for the list.
 
 mod bench;
+mod cross;
 mod differ;
 mod fuzz;
 mod python;
@@ -12,12 +13,17 @@ use anyhow::{Context, Result, bail, ensure};
 
 type Task = fn(&[String]) -> Result<()>;
 
-const TASKS: [(&str, &str, Task); 6] = [
+const TASKS: [(&str, &str, Task); 7] = [
     ("test", "[ARG...]  install the tools, and run the tests with these arguments", test),
     (
         "bench",
         "[table|wide|phases]  time the programs beside cat, wc and sed, and the library",
         bench::run,
+    ),
+    (
+        "cross",
+        "[check|windows|arm]... [PATH...]  type-check for Windows and macOS, test under Wine and qemu",
+        cross::run,
     ),
     (
         "differ",

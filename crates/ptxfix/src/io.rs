@@ -7,3 +7,6 @@ pub(crate) mod output;
 pub(crate) mod paths;
 pub(crate) mod platform;
 pub mod rename_file;
+
+/// How the name of a file starts until it is complete.
+pub(crate) const TEMPORARY_PREFIX: &str = ".ptxfix-";

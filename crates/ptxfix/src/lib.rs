@@ -19,7 +19,7 @@ pub use crate::io::rename_file;
 
 /// Runs `ptxfix`. A toolkit's `ptxas` and `fatbinary` are copies of this program.
 pub fn main() -> ExitCode {
-    platform::survive_size_limit();
+    platform::prepare_process();
     match Installation::in_toolkit() {
         Some(installation) => stand_in::main(installation),
         None => status::exit_code(commands::run()),
@@ -28,6 +28,6 @@ pub fn main() -> ExitCode {
 
 /// Runs `ptxfix-ptxas`.
 pub fn stand_in_main() -> ExitCode {
-    platform::survive_size_limit();
+    platform::prepare_process();
     stand_in::main(Ok(Installation::alone()))
 }

@@ -20,6 +20,8 @@ pub struct Toolkit {
 pub enum Registry {
     /// With pip.
     PyPi,
+    /// With pip, which takes the wheels for Windows.
+    PyPiForWindows,
     /// With micromamba.
     CondaForge,
 }
@@ -50,6 +52,13 @@ pub const CUDA_13: Toolkit = Toolkit {
     ],
     registry: Registry::PyPi,
     bin: "nvidia/cu13/bin",
+};
+/// CUDA 13.5's programs for Windows.
+pub const CUDA_13_WINDOWS: Toolkit = Toolkit {
+    name: "cuda-13.5-windows",
+    packages: &[CUDA_13.packages[0]],
+    registry: Registry::PyPiForWindows,
+    bin: CUDA_13.bin,
 };
 /// CUDA 12.9 with fatbinary, which PyPI lacks. clang 19 can use no later one.
 pub const CONDA_12: Toolkit = Toolkit {
@@ -86,7 +95,7 @@ impl Toolkit {
 
     /// One of its programs.
     pub fn program(&self, name: &str) -> Option<PathBuf> {
-        let path = self.bin().join(name);
+        let path = self.bin().join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
         required(
             path.exists().then_some(path),
             &format!("{name} of {} (`cargo xtask tools` installs it)", self.name),

@@ -5,11 +5,12 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use bstr::ByteSlice;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, CommandFactory, Parser, ValueHint};
 
 use super::Common;
-use crate::io::platform::os_string;
+use crate::io::platform::{BACKSLASH_IS_SEPARATOR, os_string};
 
 const VARIABLE: &str = "PTXFIX_FLAGS";
 
@@ -88,11 +89,19 @@ fn word(option: &Arg, value: &OsStr) -> Result<String> {
     Ok(format!("--{name}={value}"))
 }
 
+/// Splits `text` as a shell does, but leaves the backslashes of a Windows path alone.
+fn split(text: &[u8]) -> Option<Vec<Vec<u8>>> {
+    // No variable can have a NUL, so one can stand in for them.
+    let backslash = if BACKSLASH_IS_SEPARATOR { "\0" } else { "\\" };
+    let words = shlex::bytes::split(&text.replace("\\", backslash))?;
+    Some(words.iter().map(|word| word.replace("\0", "\\")).collect())
+}
+
 impl StandInFlags {
     /// The `remembered` options, and after them those of `PTXFIX_FLAGS`.
     pub(crate) fn with_environment(remembered: &[String]) -> Result<StandInFlags> {
         let text = std::env::var_os(VARIABLE).unwrap_or_default();
-        let words = shlex::bytes::split(text.as_encoded_bytes())
+        let words = split(text.as_encoded_bytes())
             .with_context(|| format!("{VARIABLE} has an unclosed quote"))?;
         let words = remembered.iter().map(OsString::from).chain(words.into_iter().map(os_string));
         StandInFlags::try_parse_from(words).map_err(|error| {

@@ -11,8 +11,9 @@ use ptxfix_rewrite::Printable;
 
 use super::stand_in::arguments::Tool;
 use crate::cli::StandInFlags;
+use crate::io::TEMPORARY_PREFIX;
 use crate::io::manifest::{self, Manifest, program};
-use crate::io::output::{Output, TEMPORARY_PREFIX};
+use crate::io::output::Output;
 use crate::io::paths::resolve;
 use crate::io::platform::{self, Permissions};
 use crate::status::Status;
@@ -96,11 +97,7 @@ fn make(
         }
     }
     for link in &manifest.links {
-        let (target, link) = (manifest.cuda.join(link), toolkit.join(link));
-        // It is there already after an earlier run, or a parallel one.
-        platform::make_link(&target, &link).or_else(|error| {
-            if platform::is_link_to(&target, &link) { Ok(()) } else { Err(error) }
-        })?;
+        platform::make_link(&manifest.cuda.join(link), &toolkit.join(link))?;
     }
     Ok(())
 }

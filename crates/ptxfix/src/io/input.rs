@@ -1,18 +1,16 @@
 //! Reads one module, and notices if the file changes meanwhile.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
-use memmap2::Mmap;
 use ptxfix_rewrite::{MAX_TEXT_LEN, Printable, is_module, may_start_ir};
 
 use super::paths::{display_name, is_descriptor, is_standard};
-use super::platform;
+use super::platform::{self, FileInfo, Memory};
 
 /// Copying a smaller file is quicker than mapping it.
 const MIN_MAPPED_LEN: u64 = 256 << 10;
@@ -26,20 +24,24 @@ pub(super) const CHANGED: &str = "the input changed while it was read";
 
 /// An open input that is not read yet.
 pub(crate) struct Source {
-    pub path: PathBuf,
+    path: PathBuf,
     file: File,
-    pub metadata: Metadata,
+    pub info: FileInfo,
 }
 
 /// The bytes of an input.
 pub(crate) struct Input {
-    pub source: Source,
+    path: PathBuf,
+    /// Of the file when it was opened.
+    pub info: FileInfo,
     bytes: Bytes,
 }
 
 enum Bytes {
     Short(Vec<u8>),
-    Long(Mmap),
+    Long(Memory),
+    /// Only this keeps its file open, since Windows cannot always replace an open one.
+    Mapped(Memory, File),
 }
 
 impl Source {
@@ -47,7 +49,7 @@ impl Source {
         let open = || {
             let file =
                 if is_standard(path) { platform::as_file(io::stdin())? } else { File::open(path)? };
-            io::Result::Ok(Source { path: path.to_owned(), metadata: file.metadata()?, file })
+            io::Result::Ok(Source { path: path.to_owned(), info: FileInfo::of(&file)?, file })
         };
         open().context("cannot open it")
     }
@@ -56,8 +58,8 @@ impl Source {
     /// so this suits only a run's one input.
     pub(crate) fn map(mut self) -> Result<Input> {
         // Standard input can be a file that has been read in part.
-        if self.metadata.is_file()
-            && self.metadata.len() >= MIN_MAPPED_LEN
+        if self.info.is_file()
+            && self.info.stamp.len >= MIN_MAPPED_LEN
             && self.file.stream_position().is_ok_and(|position| position == 0)
         {
             let name = Printable(display_name(&self.path));
@@ -66,7 +68,8 @@ impl Source {
             if let Ok(bytes) =
                 platform::map(&self.file, format!("ptxfix: error: {name}: {error}\n"))
             {
-                return Ok(Input { source: self, bytes: Bytes::Long(bytes) });
+                let Source { path, file, info } = self;
+                return Ok(Input { path, info, bytes: Bytes::Mapped(bytes, file) });
             }
         }
         self.read()
@@ -74,14 +77,14 @@ impl Source {
 
     /// Copies a module of PTX or IR into memory. Of anything else, it may read only enough to show that.
     pub(crate) fn read(self) -> Result<Input> {
-        if self.metadata.is_file() && self.metadata.len() < MIN_MAPPED_LEN {
+        if self.info.is_file() && self.info.stamp.len < MIN_MAPPED_LEN {
             return self.read_all();
         }
         let start = read_first_token(&self.file).context("cannot read it")?;
         if is_module(&start) || may_start_ir(&start) {
             return self.read_after(start);
         }
-        Ok(Input { source: self, bytes: Bytes::Short(start) })
+        self.with_copy(Bytes::Short(start))
     }
 
     /// Copies the input into memory, whatever it is.
@@ -96,7 +99,7 @@ impl Source {
 
     fn read_after(self, mut bytes: Vec<u8>) -> Result<Input> {
         let read = || {
-            bytes.reserve(self.metadata.len().min(LONG_STREAM_LEN as u64) as usize + 1);
+            bytes.reserve(self.info.stamp.len.min(LONG_STREAM_LEN as u64) as usize + 1);
             if (&self.file).take(LONG_STREAM_LEN as u64).read_to_end(&mut bytes)? < LONG_STREAM_LEN
             {
                 return Ok(Bytes::Short(bytes));
@@ -106,8 +109,18 @@ impl Source {
             platform::read_rest(&bytes, (&self.file).take(MAX_TEXT_LEN as u64)).map(Bytes::Long)
         };
         let bytes = read().context("cannot read it")?;
-        Ok(Input { source: self, bytes })
+        self.with_copy(bytes)
     }
+
+    fn with_copy(self, bytes: Bytes) -> Result<Input> {
+        ensure!(is_intact(&self.file, &self.info), CHANGED);
+        Ok(Input { path: self.path, info: self.info, bytes })
+    }
+}
+
+/// Whether nothing has been written to `file` since `info` was taken.
+fn is_intact(file: &File, info: &FileInfo) -> bool {
+    !info.is_file() || FileInfo::of(file).is_ok_and(|now| now.stamp == info.stamp)
 }
 
 /// Reads until the first token shows whether this is a module, or to the end.
@@ -154,30 +167,23 @@ impl Input {
         Source::open(path)?.map()
     }
 
-    /// The state of the file when it was opened.
-    pub(crate) fn stamp(&self) -> Stamp {
-        Stamp::of(&self.source.metadata)
-    }
-
     /// Fails if the file has been written to or replaced since it was opened.
     pub(crate) fn ensure_unchanged(&self) -> Result<()> {
-        ensure!(!self.is_replaced(), CHANGED);
+        ensure!(!self.is_outdated(), CHANGED);
         self.ensure_intact()
     }
 
-    /// Fails if the open file has been written to, so that the bytes may be of no one version.
+    /// Fails if a mapped file has been written to, so that the bytes may be of no one version.
     pub(crate) fn ensure_intact(&self) -> Result<()> {
-        let Source { file, metadata, .. } = &self.source;
-        let is_same = || file.metadata().is_ok_and(|now| Stamp::of(&now) == self.stamp());
-        ensure!(!metadata.is_file() || is_same(), CHANGED);
+        if let Bytes::Mapped(_, file) = &self.bytes {
+            ensure!(is_intact(file, &self.info), CHANGED);
+        }
         Ok(())
     }
 
-    /// Whether the path has come to name another file, or none.
-    pub(crate) fn is_replaced(&self) -> bool {
-        let Source { path, metadata, .. } = &self.source;
-        let is_same = |now| platform::identity(&now) == platform::identity(metadata);
-        metadata.is_file() && !is_descriptor(path) && !path.metadata().is_ok_and(is_same)
+    /// Whether the path has come to name another text, or none.
+    pub(crate) fn is_outdated(&self) -> bool {
+        self.info.is_file() && !is_descriptor(&self.path) && !self.info.stamp.holds_for(&self.path)
     }
 }
 
@@ -187,31 +193,8 @@ impl Deref for Input {
     fn deref(&self) -> &[u8] {
         match &self.bytes {
             Bytes::Short(bytes) => bytes,
-            Bytes::Long(bytes) => bytes,
+            Bytes::Long(bytes) | Bytes::Mapped(bytes, _) => bytes,
         }
-    }
-}
-
-/// What tells one state of a file from the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stamp {
-    identity: (u64, u64),
-    len: u64,
-    modified: Option<SystemTime>,
-}
-
-impl Stamp {
-    fn of(metadata: &Metadata) -> Stamp {
-        Stamp {
-            identity: platform::identity(metadata),
-            len: metadata.len(),
-            modified: metadata.modified().ok(),
-        }
-    }
-
-    /// Whether `path` names this file, in this state.
-    pub(crate) fn holds_for(self, path: &Path) -> bool {
-        path.metadata().is_ok_and(|now| Stamp::of(&now) == self)
     }
 }
 

@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow, ensure};
 use ptxfix_rewrite::{Finding, Map};
 
 use super::output::Output;
-use super::paths::{is_standard, is_stream, resolve};
-use super::platform::{self, Permissions};
+use super::paths::{comparable, is_standard, is_stream, resolve};
+use super::platform::{self, FileInfo, FileKind, Permissions};
 
 /// What `findings` rename in the module at `path`.
 pub(crate) fn entries(path: &Path, findings: &[Finding]) -> Map {
@@ -42,21 +42,18 @@ pub(crate) fn ensure_apart<'p>(
 ) -> Result<()> {
     // A terminal or `/dev/null` can take both.
     let stream = |path: &Path| {
-        let metadata = if is_standard(path) {
-            platform::as_file(io::stdout()).and_then(|stdout| stdout.metadata())
+        let info = if is_standard(path) {
+            platform::as_file(io::stdout()).and_then(|stdout| FileInfo::of(&stdout))
         } else {
-            path.metadata()
+            FileInfo::at(path)
         };
-        metadata
-            .ok()
-            .filter(|file| !platform::is_device(file))
-            .map(|file| platform::identity(&file))
+        info.ok().filter(|file| file.kind != FileKind::Device).map(|file| file.stamp.identity)
     };
-    let (real, map_is_stream) = (resolve(map), is_stream(map));
+    let (real, map_is_stream) = (comparable(resolve(map)), is_stream(map));
     let is_shared = |module: &Path| match map_is_stream || is_stream(module) {
         true if is_standard(map) && is_standard(module) => true,
         true => stream(map).is_some_and(|map| stream(module) == Some(map)),
-        false => resolve(module) == real,
+        false => comparable(resolve(module)) == real,
     };
     ensure!(
         !modules.into_iter().any(is_shared),
@@ -88,11 +85,12 @@ impl Lock {
         let path = resolve(map).with_file_name(".ptxfix-map.lock");
         loop {
             // Another user's lock file may be open only to reading.
-            let file = File::create(&path).or_else(|error| File::open(&path).map_err(|_| error))?;
+            let file = File::options().write(true).create(true).truncate(false).open(&path);
+            let file = file.or_else(|error| File::open(&path).map_err(|_| error))?;
             file.lock()?;
             // Each holder removes the file, so the one that we waited for may be gone.
-            let locked = platform::identity(&file.metadata()?);
-            if path.metadata().is_ok_and(|now| platform::identity(&now) == locked) {
+            let locked = FileInfo::of(&file)?.stamp.identity;
+            if FileInfo::at(&path).is_ok_and(|now| now.stamp.identity == locked) {
                 return Ok(Lock { path, _file: file });
             }
         }
@@ -101,6 +99,8 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if platform::CAN_REMOVE_OPEN_FILE {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }

@@ -2,18 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, IoSlice, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ptxfix_rewrite::Patch;
 use tempfile::{NamedTempFile, TempPath};
 
-use super::input::{CHANGED, Input, Stamp};
+use super::TEMPORARY_PREFIX;
+use super::input::{CHANGED, Input};
 use super::paths::{is_standard, is_stream, is_writable, resolve};
-use super::platform::{self, Permissions};
-
-/// How the name of a file starts until it is complete.
-pub(crate) const TEMPORARY_PREFIX: &str = ".ptxfix-";
+use super::platform::{self, Permissions, Stamp};
 
 /// Where bytes go. A file is not touched before [`Output::commit`].
 pub(crate) enum Output {
@@ -34,10 +32,10 @@ impl Output {
         } else if platform::names_stderr(path) {
             return Ok(Output::Direct(platform::as_file(io::stderr())?));
         } else if is_stream(path) {
-            return Ok(Output::Direct(File::options().append(true).open(path)?));
+            return Ok(Output::Direct(platform::open_stream(path)?));
         }
         let exists = path.try_exists()?;
-        ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it names a directory");
+        ensure!(!path.to_string_lossy().ends_with(path::is_separator), "it names a directory");
         ensure!(!exists || is_writable(path), "it is read-only");
         let path = resolve(path);
         let permissions = if exists { Permissions::PRIVATE } else { permissions };
@@ -75,7 +73,7 @@ impl Output {
 
     pub(crate) fn commit(self) -> Result<()> {
         if let Output::Replacement { temporary, path } = self {
-            temporary.persist(path).map_err(|failure| failure.error)?;
+            rename(temporary.into_temp_path(), &path)?;
         }
         Ok(())
     }
@@ -105,7 +103,7 @@ impl Staged {
             platform::sync_files(&[&self.temporary]).with_context(context)?;
         }
         ensure!(self.input.holds_for(&self.path), CHANGED);
-        self.temporary.persist(&self.path).map_err(|failure| failure.error).with_context(context)
+        rename(self.temporary, &self.path).with_context(context)
     }
 }
 
@@ -127,7 +125,7 @@ pub(crate) fn stage_module(
     path: &Path,
     create: impl FnOnce() -> Result<Output>,
 ) -> Result<Option<Staged>> {
-    let is_input = !is_stream(path) && input.stamp().holds_for(path);
+    let is_input = !is_stream(path) && input.info.stamp.holds_for(path);
     input.ensure_unchanged()?;
     if is_input && patch.is_empty() {
         return Ok(None);
@@ -140,10 +138,16 @@ pub(crate) fn stage_module(
     match output {
         Output::Replacement { temporary, path } if is_input => {
             let temporary = temporary.into_temp_path();
-            Ok(Some(Staged { temporary, path, input: input.stamp(), is_synced: false }))
+            Ok(Some(Staged { temporary, path, input: input.info.stamp, is_synced: false }))
         }
         output => output.commit().with_context(context).map(|()| None),
     }
+}
+
+fn rename(mut temporary: TempPath, path: &Path) -> io::Result<()> {
+    platform::rename(&temporary, path)?;
+    temporary.disable_cleanup(true);
+    Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {

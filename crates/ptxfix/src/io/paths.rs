@@ -1,9 +1,11 @@
 //! What a path stands for.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 
-use super::platform;
+use bstr::ByteSlice;
+
+use super::platform::{self, FileInfo};
 
 /// The path of standard input or output.
 pub(crate) const STANDARD: &str = "-";
@@ -22,7 +24,7 @@ pub(crate) fn is_descriptor(path: &Path) -> bool {
 
 /// Whether `path` is no file that could be read twice or replaced: a pipe, a device or a descriptor.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    is_descriptor(path) || fs::metadata(path).is_ok_and(|file| !file.is_file())
+    is_descriptor(path) || FileInfo::at(path).is_ok_and(|file| !file.is_file())
 }
 
 /// Whether the file at `path` may be changed. A rename ignores its permissions, and so does root.
@@ -35,9 +37,15 @@ pub(crate) fn display_name(path: &Path) -> &[u8] {
     if is_standard(path) { b"<stdin>" } else { path.as_os_str().as_encoded_bytes() }
 }
 
-/// `path` with no `.` parts, which GitHub and `git apply` do not take.
-pub(crate) fn without_dots(path: &Path) -> PathBuf {
-    path.components().filter(|part| *part != Component::CurDir).collect()
+/// `path` as GitHub, `patch` and `git apply` take it: with no `.` parts, and `/` between the others.
+pub(crate) fn as_in_git(path: &Path) -> Vec<u8> {
+    let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    display_name(&path).replace(MAIN_SEPARATOR_STR, "/")
+}
+
+/// What two [resolved](resolve) paths have in common if they would name one file.
+pub(crate) fn comparable(real: PathBuf) -> PathBuf {
+    if platform::IGNORES_CASE { real.to_string_lossy().to_lowercase().into() } else { real }
 }
 
 /// The absolute path with no links in it, also if its last parts do not exist yet.
@@ -48,7 +56,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
             break;
         };
         let missing = path.strip_prefix(existing).unwrap_or(&path).components();
-        match (existing.canonicalize(), existing.read_link()) {
+        match (dunce::canonicalize(existing), existing.read_link()) {
             (Ok(real), _) => return missing.fold(real, step),
             (_, Ok(target)) => path = missing.fold(existing.with_file_name(target), step),
             _ => break,

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use anstream::ColorChoice;
 use bstr::ByteSlice;
 use clap::builder::styling::{AnsiColor, Style};
 use ptxfix_rewrite::{Patch, Plan, Printable};
 
-use crate::io::paths::without_dots;
+use crate::io::paths::as_in_git;
 
 const CONTEXT_LINES: usize = 3;
 
@@ -146,17 +146,14 @@ fn line_count(text: &[u8]) -> usize {
 
 /// `patch` takes no absolute path, no `..` and no link, so such a path is replaced by the part of
 /// `real` below the current directory, if there is one.
-pub(crate) fn patchable_path(given: &Path, real: &Path) -> PathBuf {
+pub(crate) fn patchable_path(given: &Path, real: &Path) -> Vec<u8> {
     let is_plain =
         given.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     if is_plain && !given.is_symlink() {
-        return without_dots(given);
+        return as_in_git(given);
     }
-    std::env::current_dir()
-        .ok()
-        .and_then(|here| real.strip_prefix(here).ok())
-        .unwrap_or(given)
-        .to_owned()
+    let below = dunce::canonicalize(".").ok().and_then(|here| real.strip_prefix(here).ok());
+    as_in_git(below.unwrap_or(given))
 }
 
 /// The path as `patch` reads it: with a tab after a name with spaces, and odd names as C strings.

@@ -9,7 +9,7 @@ use ptxfix_rewrite::{Position, Printable, Symbol};
 use serde::Serialize;
 
 use super::{Diagnostic, Level, Module};
-use crate::io::paths::without_dots;
+use crate::io::paths::as_in_git;
 use crate::io::platform::os_string;
 
 pub(super) fn concise(
@@ -122,11 +122,9 @@ pub(super) fn github(
 ) -> io::Result<()> {
     let command = if diagnostic.level() == Level::Warning { "warning" } else { "error" };
     write!(out, "::{command} file=")?;
-    let path = without_dots(Path::new(&os_string(module.name)));
+    let path = as_in_git(Path::new(&os_string(module.name)));
     // GitHub decodes only these five, so other control characters are shown as in any message.
-    for part in
-        path.as_os_str().as_encoded_bytes().split_inclusive(|byte| b"%:,\r\n".contains(byte))
-    {
+    for part in path.split_inclusive(|byte| b"%:,\r\n".contains(byte)) {
         match part {
             [text @ .., last @ (b'%' | b':' | b',' | b'\r' | b'\n')] => {
                 write!(out, "{}%{last:02X}", Printable(text))?

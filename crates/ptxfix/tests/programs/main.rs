@@ -1,4 +1,6 @@
-//! The programs, run as users run them.
+//! The programs, run as users run them in a Linux shell.
+
+#![cfg(target_os = "linux")]
 
 mod batch;
 mod cases;
@@ -22,7 +24,11 @@ use std::process::Command;
 use testkit::inputs::HEADER;
 use testkit::tools;
 
-const PTXFIX: &str = env!("CARGO_BIN_EXE_ptxfix");
+/// `cargo xtask cross` names a script that runs the program in an emulator.
+const PTXFIX: &str = match option_env!("PTXFIX_EMULATED") {
+    Some(script) => script,
+    None => env!("CARGO_BIN_EXE_ptxfix"),
+};
 
 /// A module with one kernel of this name.
 fn kernel(name: &str) -> String {

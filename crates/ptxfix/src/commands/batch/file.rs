@@ -58,7 +58,7 @@ impl File {
 impl Opened {
     fn len(&self) -> usize {
         match self {
-            Opened::Unread { source, .. } => source.metadata.len().try_into().unwrap_or(usize::MAX),
+            Opened::Unread { source, .. } => source.info.stamp.len.try_into().unwrap_or(usize::MAX),
             Opened::Read(input) => input.len(),
             Opened::Failed(_) => 0,
         }

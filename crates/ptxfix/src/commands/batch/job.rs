@@ -16,7 +16,6 @@ use crate::cli::Mode;
 use crate::io::input::Input;
 use crate::io::output::{Output, Staged, stage_module};
 use crate::io::paths::{display_name, is_writable};
-use crate::io::platform::Permissions;
 use crate::report::diff::{self, Appearance};
 use crate::report::notes::Notes;
 use crate::report::{Diagnostic, Level, Module};
@@ -99,7 +98,7 @@ impl<'j> Job<'j> {
         }
         if self.mode == Mode::Diff && !patch.is_empty() {
             let path = diff::patchable_path(&file.path, &file.real);
-            diff::write(streams.out, self.appearance, display_name(&path), &plan, patch)?;
+            diff::write(streams.out, self.appearance, &path, &plan, patch)?;
         }
         let written = match &file.destination {
             Some(path) => self.write(&input, patch, path),
@@ -133,7 +132,7 @@ impl<'j> Job<'j> {
             fs::create_dir_all(parent)
                 .with_context(|| format!("cannot create {}", parent.display()))?;
         }
-        let permissions = Permissions::for_copy_of(&input.source.metadata);
+        let permissions = input.info.permissions.for_copy();
         stage_module(input, patch, path, || Output::create(path, permissions))
     }
 

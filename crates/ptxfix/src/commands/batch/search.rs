@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::file::{File, Origin};
 use crate::cli::Mode;
 use crate::io::input::{Input, Source};
-use crate::io::paths::{STANDARD, is_standard, is_stream, resolve};
+use crate::io::paths::{STANDARD, comparable, is_standard, is_stream, resolve};
 
 /// What follows `.ptx` in the name of a compressed module.
 const COMPRESSED: [&str; 11] =
@@ -149,13 +149,13 @@ fn destination(mode: Mode, path: &Path, relative: &Path) -> Option<PathBuf> {
 }
 
 fn ensure_separate_destinations(files: &[File]) -> Result<()> {
-    let inputs: HashSet<&Path> = files.iter().map(|file| file.real.as_path()).collect();
+    let inputs: HashSet<PathBuf> = files.iter().map(|file| comparable(file.real.clone())).collect();
     let mut sources: HashMap<PathBuf, &Path> = HashMap::default();
     for file in files {
         let Some(destination) = &file.destination else { continue };
-        let real = resolve(destination);
+        let real = comparable(resolve(destination));
         ensure!(
-            !inputs.contains(real.as_path()),
+            !inputs.contains(&real),
             "--out-dir would write over the input {}; use --in-place for that",
             destination.display()
         );

@@ -9,8 +9,9 @@ use ptxfix_rewrite::{Map, Plan};
 
 use super::collisions::{Collisions, Renamed, may_have_escaped_name, may_have_weak_symbol};
 use super::file::{File, Opened, WINDOW, for_all_files, for_each_file};
-use crate::io::input::{Input, Stamp};
+use crate::io::input::Input;
 use crate::io::map_file;
+use crate::io::platform::Stamp;
 use crate::settings::Settings;
 
 #[derive(Default)]
@@ -67,7 +68,7 @@ impl Survey {
 
     /// Whether `input` is still the file that the survey saw at `path`.
     pub(super) fn still_holds(&self, path: &Path, input: &Input) -> bool {
-        self.stamps.get(path).is_none_or(|stamp| *stamp == input.stamp())
+        self.stamps.get(path).is_none_or(|stamp| *stamp == input.info.stamp)
     }
 }
 
@@ -90,7 +91,7 @@ fn see(file: &File, opened: Opened, settings: &Settings) -> Option<Seen> {
     let Plan { findings, outcome, .. } = settings.plan(&input);
     outcome.ok()?;
     Some(Seen {
-        stamp: input.stamp(),
+        stamp: input.info.stamp,
         entries: map_file::entries(&file.path, &findings),
         linkable: findings.iter().filter_map(Renamed::of).collect(),
     })

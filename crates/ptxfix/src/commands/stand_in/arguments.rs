@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use crate::io::platform::os_string;
+use crate::io::platform::{BACKSLASH_IS_SEPARATOR, os_string};
 
 /// ptxas's other options whose value may be the next word. `-O3` and `-m64` are always one word.
 const WITH_VALUE: &[&str] = &[
@@ -248,14 +248,19 @@ fn split_list(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     items.map(|item| item.trim_ascii().replace("\"", "")).filter(|item| !item.is_empty())
 }
 
-/// Splits an options file. It has no single quotes and no comments, and `\` escapes any byte.
+/// Splits an options file. It has no single quotes and no comments, and `\` escapes any byte. On
+/// Windows it stays, and only keeps a quote from closing.
 fn split_words(text: &[u8]) -> Vec<OsString> {
     let mut words = vec![Vec::new()];
     let mut is_quoted = false;
-    let mut bytes = text.iter().copied();
+    let mut bytes = text.iter().copied().peekable();
     while let (Some(byte), Some(word)) = (bytes.next(), words.last_mut()) {
         match byte {
             b'"' => is_quoted = !is_quoted,
+            b'\\' if BACKSLASH_IS_SEPARATOR => {
+                word.push(byte);
+                word.extend(bytes.next_if(|&next| is_quoted && next == b'"'));
+            }
             b'\\' => word.extend(bytes.next()),
             _ if byte.is_ascii_whitespace() && !is_quoted => words.push(Vec::new()),
             _ => word.push(byte),

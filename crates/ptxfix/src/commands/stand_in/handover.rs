@@ -66,7 +66,7 @@ impl Handover {
                 let create = || Output::create(path, Permissions::DEFAULT);
                 match write_module(input, patch, path, create) {
                     // A parallel run on the same file came first. A copy serves this one.
-                    Err(_) if input.is_replaced() => {}
+                    Err(_) if input.is_outdated() => {}
                     result => return result,
                 }
             }

@@ -22,7 +22,7 @@ impl Installation {
         let path = std::env::current_exe().ok()?;
         // Linux adds " (deleted)" to the name of a program that an update has just replaced.
         let name = path.file_stem()?.to_str()?.split(' ').next()?;
-        let tool = Tool::ALL.into_iter().find(|tool| tool.name() == name)?;
+        let tool = Tool::ALL.into_iter().find(|tool| name.eq_ignore_ascii_case(tool.name()))?;
         let toolkit = path.ancestors().nth(2)?;
         Some(Manifest::read(toolkit).and_then(|manifest| {
             let manifest = manifest.with_context(|| {

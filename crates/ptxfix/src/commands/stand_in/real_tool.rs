@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
@@ -86,15 +86,24 @@ impl RealTool {
         }
 
         // This process stays, to put the inputs' names into the messages and to remove the copies.
-        let mut child =
-            platform::spawn_with_signals(command.stderr(Stdio::piped())).with_context(context)?;
-        let mut messages = BufReader::new(child.stderr.take().with_context(context)?);
+        let (reader, writer) = io::pipe()?;
+        let mut own_stream = if platform::TOOLS_REPORT_ON_STDOUT {
+            command.stdout(writer);
+            platform::as_file(io::stdout())
+        } else {
+            command.stderr(writer);
+            platform::as_file(io::stderr())
+        }?;
+        let mut child = platform::spawn_with_signals(&mut command).with_context(context)?;
+        // It holds the pipe open.
+        drop(command);
+        let mut messages = BufReader::new(reader);
         let mut line = Vec::new();
         while messages.read_until(b'\n', &mut line)? > 0 {
             let shown = handover.copies.iter().fold(std::mem::take(&mut line), |line, copy| {
                 line.replace(copy.path.as_os_str().as_encoded_bytes(), &copy.name)
             });
-            let _ = io::stderr().write_all(&shown);
+            let _ = own_stream.write_all(&shown);
         }
         let status = child.wait()?;
         drop(handover.copies);

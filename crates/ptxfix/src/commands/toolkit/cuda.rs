@@ -43,11 +43,12 @@ fn real(root: &Path) -> Option<PathBuf> {
 /// Fails if the toolkit's nvcc would pass the stand-ins by, as a script that calls another nvcc does.
 pub(super) fn ensure_nvcc_uses(toolkit: &Path) -> Result<()> {
     let nvcc = toolkit.join(program("nvcc"));
-    // A dry run prints the PATH on which nvcc looks for its tools. No nvcc is no fault.
+    // A dry run prints, last of all, the PATH on which nvcc looks for its tools. No nvcc is no fault.
     let Ok(dry_run) = Command::new(&nvcc).args(["--dryrun", "-c", "k.cu"]).output() else {
         return Ok(());
     };
-    let Some(path) = dry_run.stderr.lines().find_map(|line| line.strip_prefix(b"#$ PATH=")) else {
+    let lines = dry_run.stdout.lines().chain(dry_run.stderr.lines());
+    let Some(path) = lines.rev().find_map(|line| line.strip_prefix(b"#$ PATH=")) else {
         return Ok(());
     };
     let ptxas = which::which_in("ptxas", Some(os_string(path)), toolkit).unwrap_or_default();

@@ -1,24 +1,38 @@
-//! Gets a large input into memory.
+//! Linux's quick ways to get a large input into memory, and files onto the disk.
 
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use foldhash::HashSet;
 use memmap2::{Advice, Mmap, MmapMut, MmapOptions, RemapOptions};
+use rustix::fs::{FallocateFlags, fallocate, statfs, syncfs};
 
 use crate::status::Status;
 
+/// The bytes of a large input.
+pub(crate) type Memory = Mmap;
+
 const GROWTH: usize = 16 << 20;
+
+/// What `statfs` calls tmpfs.
+const TMPFS: u64 = 0x0102_1994;
+
+/// Syncing a whole file system takes one trip to the disk, but also waits for other programs' data.
+/// So up to this many files are synced one by one.
+const MAX_SINGLE_SYNCS: usize = 16;
 
 /// What [`on_lost_page`] prints. It is never freed.
 static LAST_WORDS: AtomicPtr<String> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Maps `file`. If it then shrinks or its disk fails, the process prints `last_words` and exits.
 /// The caller has to make sure that it did not change, before trusting anything made from its bytes.
-pub(crate) fn map(file: &File, last_words: String) -> io::Result<Mmap> {
+pub(crate) fn map(file: &File, last_words: String) -> io::Result<Memory> {
     LAST_WORDS.store(Box::into_raw(Box::new(last_words)), Ordering::SeqCst);
     // SAFETY: the handler calls only functions that are safe in a signal handler.
     unsafe { libc::signal(libc::SIGBUS, on_lost_page as *const () as libc::sighandler_t) };
@@ -39,7 +53,7 @@ extern "C" fn on_lost_page(_signal: c_int) {
 
 /// Reads `stream` to its end, after the bytes of `start`. A `Vec` would do, but this memory can be
 /// in huge pages, which are filled twice as fast.
-pub(crate) fn read_rest(start: &[u8], mut stream: impl Read) -> io::Result<Mmap> {
+pub(crate) fn read_rest(start: &[u8], mut stream: impl Read) -> io::Result<Memory> {
     let resize = |memory: &mut MmapMut, len: usize| {
         // SAFETY: the mapping has no file whose end it could pass.
         unsafe { memory.remap(len, RemapOptions::new().may_move(true)) }
@@ -62,4 +76,33 @@ pub(crate) fn read_rest(start: &[u8], mut stream: impl Read) -> io::Result<Mmap>
     }
     resize(&mut memory, len)?;
     memory.make_read_only()
+}
+
+/// Lets the writer of a pipe run `len` bytes ahead. It does nothing to other files.
+pub(crate) fn widen_pipe(pipe: &File, len: usize) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, len);
+}
+
+/// Whether the files of `directory` are kept in memory.
+pub(crate) fn is_in_memory(directory: &Path) -> bool {
+    statfs(directory).is_ok_and(|system| system.f_type as u64 == TMPFS)
+}
+
+/// Finds room for `len` bytes, without changing the file's length.
+pub(crate) fn preallocate(file: &File, len: usize) -> io::Result<()> {
+    Ok(fallocate(file, FallocateFlags::KEEP_SIZE, 0, len as u64)?)
+}
+
+/// Waits until the contents of all `paths` are on the disk.
+pub(crate) fn sync_files(paths: &[&Path]) -> io::Result<()> {
+    if paths.len() <= MAX_SINGLE_SYNCS {
+        return paths.iter().try_for_each(|path| File::open(path)?.sync_all());
+    }
+    let mut devices = HashSet::default();
+    for path in paths {
+        if devices.insert(fs::metadata(path)?.dev()) {
+            syncfs(File::open(path)?)?;
+        }
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Permissions, links, descriptors and syncing.
+//! Permissions, links and descriptors.
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
@@ -7,19 +7,13 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, fchown, symlink};
 use std::path::Path;
 
-use foldhash::HashSet;
-use rustix::fs::{Access, FallocateFlags, access, fallocate, statfs, syncfs};
+use rustix::fs::{Access, access};
 use xattr::FileExt;
+
+use crate::io::platform::{FileInfo, FileKind, Stamp};
 
 /// The extended attribute that holds a file's ACL.
 const ACL: &str = "system.posix_acl_access";
-
-/// What `statfs` calls tmpfs.
-const TMPFS: u64 = 0x0102_1994;
-
-/// Syncing a whole file system takes one trip to the disk, but also waits for other programs' data.
-/// So up to this many files are synced one by one.
-const MAX_SINGLE_SYNCS: usize = 16;
 
 /// The permissions of a new file, before the umask.
 #[derive(Clone, Copy)]
@@ -30,14 +24,42 @@ impl Permissions {
     pub(crate) const PRIVATE: Permissions = Permissions(0o600);
     pub(crate) const PROGRAM: Permissions = Permissions(0o777);
 
-    /// As private as `source`, and writable so that the next run can replace the copy.
-    pub(crate) fn for_copy_of(source: &Metadata) -> Permissions {
-        Permissions(source.mode() & 0o777 | 0o200)
+    /// As private as these, and writable so that the next run can replace the copy.
+    pub(crate) fn for_copy(self) -> Permissions {
+        Permissions(self.0 & 0o777 | 0o200)
+    }
+}
+
+impl FileInfo {
+    pub(crate) fn of(file: &File) -> io::Result<FileInfo> {
+        file.metadata().map(FileInfo::from)
+    }
+
+    pub(crate) fn at(path: &Path) -> io::Result<FileInfo> {
+        path.metadata().map(FileInfo::from)
+    }
+}
+
+impl From<Metadata> for FileInfo {
+    fn from(metadata: Metadata) -> FileInfo {
+        let kind = match metadata.file_type() {
+            kind if kind.is_file() => FileKind::Regular,
+            kind if kind.is_char_device() => FileKind::Device,
+            _ => FileKind::Other,
+        };
+        let identity = (metadata.dev(), metadata.ino());
+        let stamp = Stamp { identity, len: metadata.len(), modified: metadata.modified().ok() };
+        FileInfo { kind, stamp, permissions: Permissions(metadata.mode()) }
     }
 }
 
 pub(crate) fn create_new(path: &Path, Permissions(mode): Permissions) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(mode).open(path)
+}
+
+/// Opens a pipe, a device or a descriptor for writing. The last may have a file behind it.
+pub(crate) fn open_stream(path: &Path) -> io::Result<File> {
+    File::options().append(true).open(path)
 }
 
 /// Gives `new` the owner, ACL, extended attributes and mode of the file at `old`.
@@ -62,24 +84,19 @@ pub(crate) fn copy_attributes(old: &Path, new: &File) -> io::Result<()> {
     new.set_permissions(metadata.permissions())
 }
 
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
 /// Whether the system would let this user write to `path`.
 pub(crate) fn may_write(path: &Path) -> bool {
     access(path, Access::WRITE_OK).is_ok()
 }
 
-/// What all names of one file have in common.
-pub(crate) fn identity(metadata: &Metadata) -> (u64, u64) {
-    (metadata.dev(), metadata.ino())
-}
-
-/// Whether it is a terminal, `/dev/null` or the like.
-pub(crate) fn is_device(metadata: &Metadata) -> bool {
-    metadata.file_type().is_char_device()
-}
-
-/// Makes `link` lead to the file or directory `target`.
+/// Makes `link` lead to the file or directory `target`, unless an earlier or a parallel run has.
 pub(crate) fn make_link(target: &Path, link: &Path) -> io::Result<()> {
     symlink(target, link)
+        .or_else(|error| if is_link_to(target, link) { Ok(()) } else { Err(error) })
 }
 
 /// Whether `path` is what [`make_link`] makes for `target`.
@@ -109,33 +126,4 @@ pub(crate) fn names_stderr(path: &Path) -> bool {
 pub(crate) fn names_descriptor(path: &Path) -> bool {
     let names = ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
     names.iter().any(|name| path.starts_with(name))
-}
-
-/// Lets the writer of a pipe run `len` bytes ahead. It does nothing to other files.
-pub(crate) fn widen_pipe(pipe: &File, len: usize) {
-    let _ = rustix::pipe::fcntl_setpipe_size(pipe, len);
-}
-
-/// Whether the files of `directory` are kept in memory.
-pub(crate) fn is_in_memory(directory: &Path) -> bool {
-    statfs(directory).is_ok_and(|system| system.f_type as u64 == TMPFS)
-}
-
-/// Finds room for `len` bytes, without changing the file's length.
-pub(crate) fn preallocate(file: &File, len: usize) -> io::Result<()> {
-    Ok(fallocate(file, FallocateFlags::KEEP_SIZE, 0, len as u64)?)
-}
-
-/// Waits until the contents of all `paths` are on the disk.
-pub(crate) fn sync_files(paths: &[&Path]) -> io::Result<()> {
-    if paths.len() <= MAX_SINGLE_SYNCS {
-        return paths.iter().try_for_each(|path| File::open(path)?.sync_all());
-    }
-    let mut devices = HashSet::default();
-    for path in paths {
-        if devices.insert(fs::metadata(path)?.dev()) {
-            syncfs(File::open(path)?)?;
-        }
-    }
-    Ok(())
 }

@@ -11,7 +11,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 /// Turns a write beyond `ulimit -f` into an error. Otherwise it kills, and leaves a temporary file.
-pub(crate) fn survive_size_limit() {
+pub(crate) fn prepare_process() {
     let _ = signal_hook::flag::register(SIGXFSZ, Arc::<AtomicBool>::default());
 }
 
