@@ -51,7 +51,7 @@ pub(crate) fn run(paths: &[PathBuf], listing: Listing, settings: &Settings) -> R
 fn list(file: &File, opened: Opened, settings: &Settings) -> Result<Vec<Symbol>, (Level, String)> {
     let skipped = |why: String| (Level::Warning, format!("skipped, {why}"));
     let failed = |error: anyhow::Error| (Level::Error, format!("{error:#}"));
-    let input = opened.read().map_err(|error| match file.origin {
+    let input = opened.read(&settings.threads).map_err(|error| match file.origin {
         Origin::Skipped(_) => skipped(error.to_string()),
         _ => failed(error),
     })?;

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use ptxfix_rewrite::{MAX_TEXT_LEN, Printable, is_module, may_start_ir};
 
 use super::paths::{display_name, is_descriptor, is_standard};
-use super::platform::{self, FileInfo, Memory};
+use super::platform::{self, FileCopy, FileInfo, Memory};
 
 /// Copying a smaller file is quicker than mapping it.
 const MIN_MAPPED_LEN: u64 = 256 << 10;
@@ -19,6 +19,9 @@ const LONG_STREAM_LEN: usize = 1 << 20;
 
 /// How much is read at a time while looking for the first token.
 const BLOCK_LEN: usize = 8 << 10;
+
+/// A block that is searched while it is still in the processor's cache.
+const CACHED_LEN: u64 = 128 << 10;
 
 pub(super) const CHANGED: &str = "the input changed while it was read";
 
@@ -40,6 +43,7 @@ pub(crate) struct Input {
 enum Bytes {
     Short(Vec<u8>),
     Long(Memory),
+    Copied(FileCopy),
     /// Only this keeps its file open, since Windows cannot always replace an open one.
     Mapped(Memory, File),
 }
@@ -81,10 +85,16 @@ impl Source {
             return self.read_all();
         }
         let start = read_first_token(&self.file).context("cannot read it")?;
-        if is_module(&start) || may_start_ir(&start) {
+        if !is_module(&start) && !may_start_ir(&start) {
+            return self.with_copy(Bytes::Short(start));
+        }
+        let len = self.info.stamp.len.min(MAX_TEXT_LEN as u64 + 1) as usize;
+        if !self.info.is_file() || len < LONG_STREAM_LEN || is_descriptor(&self.path) {
             return self.read_after(start);
         }
-        self.with_copy(Bytes::Short(start))
+        let bytes = platform::read_file(&self.file, len);
+        ensure!(is_intact(&self.file, &self.info), CHANGED);
+        self.with_copy(Bytes::Copied(bytes.context("cannot read it")?))
     }
 
     /// Copies the input into memory, whatever it is.
@@ -95,6 +105,19 @@ impl Source {
     /// Whether it is a PTX module, by its start alone.
     pub(crate) fn is_module(&self) -> Result<bool> {
         Ok(is_module(&read_first_token(&self.file)?))
+    }
+
+    /// Whether `test` passes for some block of the file. What it leaves in one starts the next.
+    pub(crate) fn any_block(&self, test: impl Fn(&mut Vec<u8>) -> bool) -> io::Result<bool> {
+        let (mut block, mut buffer) =
+            (Vec::new(), vec![0; self.info.stamp.len.clamp(1, CACHED_LEN) as usize]);
+        loop {
+            let len = (&self.file).read(&mut buffer)?;
+            block.extend_from_slice(&buffer[..len]);
+            if len == 0 || test(&mut block) {
+                return Ok(len > 0);
+            }
+        }
     }
 
     fn read_after(self, mut bytes: Vec<u8>) -> Result<Input> {
@@ -193,6 +216,7 @@ impl Deref for Input {
     fn deref(&self) -> &[u8] {
         match &self.bytes {
             Bytes::Short(bytes) => bytes,
+            Bytes::Copied(bytes) => bytes,
             Bytes::Long(bytes) | Bytes::Mapped(bytes, _) => bytes,
         }
     }

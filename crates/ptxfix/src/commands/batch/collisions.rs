@@ -9,6 +9,9 @@ use ptxfix_rewrite::{Finding, Linkage, Map, MapEntry, Options, Printable, Symbol
 
 use crate::report::{Diagnostic, Level};
 
+/// The keywords of linkable definitions, longest first.
+const LINKABLE: [&str; 3] = [".visible", ".common", ".weak"];
+
 /// A linkable symbol that gets a new name.
 pub(super) struct Renamed {
     old: Vec<u8>,
@@ -137,7 +140,7 @@ impl Collisions {
 
 /// The text from each keyword of a linkable definition to the next `;`. It has all such names, and more.
 fn linkable_statements(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    [".visible", ".weak", ".common"].into_iter().flat_map(move |keyword| {
+    LINKABLE.into_iter().flat_map(move |keyword| {
         let (finder, mut rest) = (memmem::Finder::new(keyword), text);
         std::iter::from_fn(move || {
             let start = &rest[finder.find(rest)?..];
@@ -146,6 +149,15 @@ fn linkable_statements(text: &[u8]) -> impl Iterator<Item = &[u8]> {
             Some(statement)
         })
     })
+}
+
+/// Cuts a block of a text down to what the two tests below need to know of it in the next block: that
+/// a linkable statement goes on, and the bytes that may start a keyword.
+pub(super) fn keep_open_statement(block: &mut Vec<u8>) {
+    let open = &block[memchr::memrchr(b';', block).map_or(0, |at| at + 1)..];
+    let keyword = if linkable_statements(open).next().is_some() { LINKABLE[0] } else { "" };
+    let kept_len = open.len().min(LINKABLE[0].len());
+    block.splice(..block.len() - kept_len, keyword.bytes());
 }
 
 /// Whether `text` may define a name that the `escape` scheme gives. Each of those has a `$`.
@@ -166,4 +178,31 @@ fn is_definition(linkage: Linkage) -> bool {
 /// left alone: it reports two visible ones, and two weak ones are what a half-repaired build has.
 fn overrides_silently(one: Linkage, other: Linkage) -> bool {
     is_definition(one) && is_definition(other) && one != other
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_of_any_length_give_the_answer_of_the_whole() {
+        for text in [
+            "a; .visible .global .u32 table[2] = {1, 2}, b$c;",
+            "a$b; .weak .func (.param .b32 r) f$g",
+            ".common .global .u32 a; .global .u32 b$c;",
+            ".visible .func f(); .func a$b() { ret; }",
+        ] {
+            for test in [may_have_escaped_name, may_have_weak_symbol] {
+                for len in 1..text.len() {
+                    let mut block = Vec::new();
+                    let passes = text.as_bytes().chunks(len).any(|more| {
+                        keep_open_statement(&mut block);
+                        block.extend_from_slice(more);
+                        test(&block)
+                    });
+                    assert_eq!(passes, test(text.as_bytes()), "{text} in blocks of {len}");
+                }
+            }
+        }
+    }
 }

@@ -64,10 +64,11 @@ impl Opened {
         }
     }
 
-    pub(crate) fn read(self) -> Result<Arc<Input>> {
+    pub(crate) fn read(self, threads: &Threads) -> Result<Arc<Input>> {
+        let len = self.len();
         match self {
             Opened::Unread { source, may_map: true } => source.map().map(Arc::new),
-            Opened::Unread { source, .. } => source.read().map(Arc::new),
+            Opened::Unread { source, .. } => threads.lend(len, || source.read()).map(Arc::new),
             Opened::Read(input) => Ok(input),
             Opened::Failed(error) => Err(error),
         }
@@ -101,10 +102,10 @@ pub(super) fn for_all_files<R: Send>(
     threads: &Threads,
     job: impl Fn(&[u8]) -> R + Sync,
 ) -> Vec<Option<R>> {
-    for_opened(files, threads, |_, opened| Some(job(&opened.read().ok()?)))
+    for_opened(files, threads, |_, opened| Some(job(&opened.read(threads).ok()?)))
 }
 
-fn for_opened<R: Send>(
+pub(super) fn for_opened<R: Send>(
     files: &[File],
     threads: &Threads,
     job: impl Fn(&File, Opened) -> R + Sync,

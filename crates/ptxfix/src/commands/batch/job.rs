@@ -59,7 +59,7 @@ impl<'j> Job<'j> {
         streams: &mut Streams,
     ) -> io::Result<Outcome> {
         let name = display_name(&file.path);
-        let input = match (opened.read(), &file.origin) {
+        let input = match (opened.read(&self.settings.threads), &file.origin) {
             (Ok(input), _) => input,
             (Err(why), Origin::Skipped(_)) => {
                 return self.leave(Module::named(name), skipped(why), streams);

@@ -7,8 +7,10 @@ use anyhow::Result;
 use foldhash::HashMap;
 use ptxfix_rewrite::{Map, Plan};
 
-use super::collisions::{Collisions, Renamed, may_have_escaped_name, may_have_weak_symbol};
-use super::file::{File, Opened, WINDOW, for_all_files, for_each_file};
+use super::collisions::{
+    Collisions, Renamed, keep_open_statement, may_have_escaped_name, may_have_weak_symbol,
+};
+use super::file::{File, Opened, WINDOW, for_all_files, for_each_file, for_opened};
 use crate::io::input::Input;
 use crate::io::map_file;
 use crate::io::platform::Stamp;
@@ -76,18 +78,31 @@ impl Survey {
 /// planned only once.
 fn can_collide(files: &[File], Settings { options, threads, .. }: &Settings) -> bool {
     let any_file = |test: fn(&[u8]) -> bool| {
-        files
-            .chunks(WINDOW)
-            .any(|window| for_all_files(window, threads, test).contains(&Some(true)))
+        let look = |_: &File, opened| passes_somewhere(opened, test);
+        files.chunks(WINDOW).any(|window| for_opened(window, threads, look).contains(&true))
     };
     files.len() > 1
         && (!options.keeps_names_apart()
             || any_file(may_have_escaped_name) && any_file(may_have_weak_symbol))
 }
 
+/// Makes `test` on the file block by block, which is much quicker than copying it whole.
+fn passes_somewhere(opened: Opened, test: fn(&[u8]) -> bool) -> bool {
+    let test_block = |block: &mut Vec<u8>| {
+        let passes = test(block);
+        keep_open_statement(block);
+        passes
+    };
+    match opened {
+        Opened::Unread { source, .. } => source.any_block(test_block).unwrap_or(false),
+        Opened::Read(input) => test(&input),
+        Opened::Failed(_) => false,
+    }
+}
+
 /// Failures are left for the second pass to report.
 fn see(file: &File, opened: Opened, settings: &Settings) -> Option<Seen> {
-    let input = opened.read().ok()?;
+    let input = opened.read(&settings.threads).ok()?;
     let Plan { findings, outcome, .. } = settings.plan(&input);
     outcome.ok()?;
     Some(Seen {

@@ -5,12 +5,15 @@
 use std::ffi::c_int;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
+use std::ops::Deref;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use foldhash::HashSet;
 use memmap2::{Advice, Mmap, MmapMut, MmapOptions, RemapOptions};
+use rayon::prelude::*;
 use rustix::fs::{FallocateFlags, fallocate, statfs, syncfs};
 
 use crate::status::Status;
@@ -19,6 +22,9 @@ use crate::status::Status;
 pub(crate) type Memory = Mmap;
 
 const GROWTH: usize = 16 << 20;
+
+/// How much of a file one thread copies at a time.
+const SHARE_LEN: usize = 4 << 20;
 
 /// What `statfs` calls tmpfs.
 const TMPFS: u64 = 0x0102_1994;
@@ -51,16 +57,59 @@ extern "C" fn on_lost_page(_signal: c_int) {
     }
 }
 
+/// A file's bytes in huge pages. Clearing those takes longer than filling them, so the next copy
+/// takes them over.
+pub(crate) struct FileCopy(Option<MmapMut>);
+
+static SPARE: Mutex<Option<MmapMut>> = Mutex::new(None);
+
+impl Deref for FileCopy {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl Drop for FileCopy {
+    fn drop(&mut self) {
+        if let Ok(mut spare) = SPARE.lock() {
+            *spare = self.0.take();
+        }
+    }
+}
+
+/// Copies the first `len` bytes of `file`. Inside a thread pool, it uses that.
+pub(crate) fn read_file(file: &File, len: usize) -> io::Result<FileCopy> {
+    let spare = SPARE.lock().ok().and_then(|mut spare| spare.take());
+    let mut memory = spare.map_or_else(|| allocate(len), Ok)?;
+    resize(&mut memory, len)?;
+    if rayon::current_thread_index().is_some() {
+        let shares = memory.par_chunks_mut(SHARE_LEN).enumerate();
+        shares
+            .try_for_each(|(index, share)| file.read_exact_at(share, (index * SHARE_LEN) as u64))?;
+    } else {
+        file.read_exact_at(&mut memory, 0)?;
+    }
+    Ok(FileCopy(Some(memory)))
+}
+
+fn allocate(len: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(len.next_multiple_of(GROWTH))?;
+    // A system without huge pages refuses this, which does no harm.
+    let _ = memory.advise(Advice::HugePage);
+    Ok(memory)
+}
+
+fn resize(memory: &mut MmapMut, len: usize) -> io::Result<()> {
+    // SAFETY: the mapping has no file whose end it could pass.
+    unsafe { memory.remap(len, RemapOptions::new().may_move(true)) }
+}
+
 /// Reads `stream` to its end, after the bytes of `start`. A `Vec` would do, but this memory can be
 /// in huge pages, which are filled twice as fast.
 pub(crate) fn read_rest(start: &[u8], mut stream: impl Read) -> io::Result<Memory> {
-    let resize = |memory: &mut MmapMut, len: usize| {
-        // SAFETY: the mapping has no file whose end it could pass.
-        unsafe { memory.remap(len, RemapOptions::new().may_move(true)) }
-    };
-    let mut memory = MmapMut::map_anon(start.len().next_multiple_of(GROWTH))?;
-    // A system without huge pages refuses this, which does no harm.
-    let _ = memory.advise(Advice::HugePage);
+    let mut memory = allocate(start.len())?;
     memory[..start.len()].copy_from_slice(start);
     let mut len = start.len();
     loop {
