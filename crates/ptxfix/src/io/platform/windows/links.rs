@@ -7,12 +7,15 @@ use std::{fs, io};
 use crate::io::TEMPORARY_PREFIX;
 
 pub(crate) fn make_link(target: &Path, link: &Path) -> io::Result<()> {
-    if is_junction_to(target, link) {
-        return Ok(());
-    } else if target.is_file() {
+    if target.is_file() {
         return fs::hard_link(target, link).or_else(|_| copy(target, link));
-    } else if junction::create(target, link).is_ok() && is_junction_to(target, link) {
+    }
+    // An earlier run may have made it. One to another machine can be made, but leads nowhere.
+    let _ = junction::create(target, link);
+    if is_junction_to(target, link) && link.is_dir() {
         return Ok(());
+    } else if link.is_symlink() {
+        fs::remove_dir(link)?;
     }
     fs::create_dir_all(link)?;
     fs::read_dir(target)?.try_for_each(|entry| {
