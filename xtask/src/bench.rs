@@ -11,25 +11,31 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use tempfile::TempDir;
-use testkit::inputs::{HEADER, Style, module, repeat};
+use testkit::inputs::{HEADER, Style, ir, module, repeat};
 
 use crate::{cargo, execute};
 
 const RUNS: usize = 7;
 const LARGE: usize = 256_000_000;
 const WIDE: usize = 100_000_000;
+const SMALL: usize = 8000;
 
 const CAT: &str = "cat in.ptx > $OUT/out";
 const FIX: &str = "ptxfix -q in.ptx -o $OUT/out";
 const CHECK: &str = "ptxfix --check --output-format concise in.ptx > $OUT/out";
 
+const ROW_HEADER: &str = "\n| Case | Time / cat | ms |\n|---|---|---|";
+
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
     execute(cargo().args(["build", "--release", "--package=ptxfix"]))?;
-    let all = ["table", "wide", "phases"].map(String::from);
+    let all = ["producers", "shapes", "options", "commands", "batch", "phases"].map(String::from);
     for part in if arguments.is_empty() { &all } else { arguments } {
         match part.as_str() {
-            "table" => table(&Bench::new()?)?,
-            "wide" => wide(&Bench::new()?)?,
+            "producers" => producers(&Bench::new()?)?,
+            "shapes" => shapes(&Bench::new()?)?,
+            "options" => options(&Bench::new()?)?,
+            "commands" => commands(&Bench::new()?)?,
+            "batch" => batch(&Bench::new()?)?,
             "phases" => {
                 execute(cargo().args(["bench", "--package=ptxfix-rewrite", "--bench=phases"]))?
             }
@@ -39,22 +45,24 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn table(bench: &Bench) -> Result<()> {
+fn producers(bench: &Bench) -> Result<()> {
     println!(
-        "| Input | fix / cat | pipe / cat\\|cat | check / wc | sed / fix | check, 1 thread / 2 | cat, ms |\n|---|---|---|---|---|---|---|"
+        "\n| Input | fix / cat | pipe / cat\\|cat | check / wc | sed / fix | check, 1 thread / 2 | memory / input | cat, ms |\n|---|---|---|---|---|---|---|---|"
     );
     let inputs = [
-        ("rustc, 256 MB", Style::Rustc, LARGE, 0.25),
-        ("llc -g, 256 MB", Style::Debug, LARGE, 0.25),
-        ("nvcc, no fault, 256 MB", Style::Nvcc, LARGE, 0.0),
-        ("unoptimized, 256 MB", Style::Unoptimized, LARGE, 0.25),
-        ("rustc, 25.6 MB", Style::Rustc, LARGE / 10, 0.25),
-        ("rustc, 8 KB", Style::Rustc, 8000, 1.0),
+        ("GCC, needing no repair", Style::Gcc, 0.0),
+        ("Zig, Debug", Style::Zig, 0.25),
+        ("rustc, debug", Style::Unoptimized, 0.25),
+        ("nvcc `-G`, needing no repair", Style::NvccDebug, 0.0),
+        ("rustc, `compiler_builtins`", Style::Rustc, 0.25),
+        ("clang `-O0`", Style::Clang, 0.5),
+        ("nvcc, optimized", Style::Nvcc, 0.25),
+        ("llc `-g`", Style::Debug, 0.25),
     ];
-    for (name, style, len, share) in inputs {
-        bench.set_input(&module(style, len, share))?;
-        let [cat, fix, cat_cat, pipe, wc, check, sed, check_1, check_2] = bench.time(
-            if len < WIDE { 8 * RUNS } else { RUNS },
+    for (name, style, share) in inputs {
+        bench.set_input(&module(style, LARGE, share))?;
+        let [cat, fix, cat_cat, pipe, wc, check, check_1, check_2] = bench.time(
+            RUNS,
             [
                 CAT,
                 FIX,
@@ -62,25 +70,22 @@ fn table(bench: &Bench) -> Result<()> {
                 "cat in.ptx | ptxfix -q > $OUT/out",
                 "wc -l in.ptx",
                 CHECK,
-                r"sed 's/\.llvm\./_llvm_/g' in.ptx > $OUT/out",
                 &format!("{CHECK} -j1"),
                 &format!("{CHECK} -j2"),
             ],
         )?;
-        let ratios = [fix / cat, pipe / cat_cat, check / wc, sed / fix, check_1 / check_2]
+        // More runs of sed would take as long as all the rest.
+        let [sed] = bench.time(2, [r"sed 's/\.llvm\./_llvm_/g' in.ptx > $OUT/out"])?;
+        let memory = bench.peak_memory(FIX)? / LARGE as f64;
+        let ratios = [fix / cat, pipe / cat_cat, check / wc, sed / fix, check_1 / check_2, memory]
             .map(|ratio| format!("{ratio:.2}"));
         println!("| {name} | {} | {cat:.1} |", ratios.join(" | "));
     }
     Ok(())
 }
 
-fn wide(bench: &Bench) -> Result<()> {
-    println!("| Case | Time / cat | ms |\n|---|---|---|");
-    let row = |name: &str, floor: &str, command: &str| -> Result<()> {
-        let [floor, time] = bench.time(RUNS, [floor, command])?;
-        println!("| {name} | {:.1} | {time:.1} |", time / floor);
-        Ok(())
-    };
+fn shapes(bench: &Bench) -> Result<()> {
+    println!("{ROW_HEADER}");
     let dotted = format!("{HEADER}.global .u32 a.b;\n");
     let rustc = module(Style::Rustc, WIDE, 0.25);
     let shapes = [
@@ -121,10 +126,14 @@ fn wide(bench: &Bench) -> Result<()> {
     ];
     for (name, text) in shapes {
         bench.set_input(&text)?;
-        row(name, CAT, FIX)?;
+        bench.row(name, CAT, FIX)?;
     }
+    Ok(())
+}
 
-    bench.set_input(&format!("{rustc}.global .u32 legal;\n"))?;
+fn options(bench: &Bench) -> Result<()> {
+    println!("{ROW_HEADER}");
+    bench.set_input(&(module(Style::Rustc, WIDE, 0.25) + ".global .u32 legal;\n"))?;
     for options in [
         "--scheme escape",
         "--scheme llvm",
@@ -134,30 +143,57 @@ fn wide(bench: &Bench) -> Result<()> {
         "--rename legal=other",
         "--map $OUT/map",
     ] {
-        row(
+        bench.row(
             &format!("`{}`", options.trim_end_matches(" $OUT/map")),
             CAT,
             &format!("{FIX} {options}"),
         )?;
     }
     for format in ["full", "concise", "json", "github"] {
-        row(&format!("`--check`, {format}"), CAT, &format!("{CHECK} --output-format {format}"))?;
+        bench.row(
+            &format!("`--check`, {format}"),
+            CAT,
+            &format!("{CHECK} --output-format {format}"),
+        )?;
     }
-    row("`--diff`", CAT, "ptxfix --diff in.ptx > $OUT/out")?;
+    bench.row("`--diff`", CAT, "ptxfix --diff in.ptx > $OUT/out")?;
     bench.shell("ptxfix -q in.ptx -o fixed.ptx --map names.json")?;
-    row("`restore`", CAT, "ptxfix restore --map names.json < fixed.ptx > $OUT/out")?;
-    row("stand-in, no fault", CAT, "PTXFIX_PTXAS=true ptxfix-ptxas fixed.ptx")?;
-    bench.set_input(&module(Style::Rustc, 8000, 0.0))?;
-    row(
-        "stand-in, no fault, 8 KB, against no stand-in",
-        "env true in.ptx",
-        "PTXFIX_PTXAS=true ptxfix-ptxas in.ptx",
-    )?;
+    bench.row("`restore`", CAT, "ptxfix restore --map names.json < fixed.ptx > $OUT/out")?;
+    Ok(())
+}
 
+/// The tools behind the stand-ins do nothing, so the time is that of the stand-in alone.
+fn commands(bench: &Bench) -> Result<()> {
+    bench.shell(
+        "mkdir -p real/bin && cp /bin/true real/bin/ptxas && ptxfix -q toolkit cuda --from real --rename-host-symbols",
+    )?;
+    println!("{ROW_HEADER}");
+    for (size, len, share) in [("8 KB", SMALL, 1.0), ("100 MB", WIDE, 0.25)] {
+        let (faulty, clean) = (module(Style::Rustc, len, share), module(Style::Rustc, len, 0.0));
+        let debug = module(Style::NvccDebug, len, 0.0);
+        for (name, input, command) in [
+            ("`ptxfix -o`", &faulty, FIX),
+            ("`--strip-debug`, nvcc `-G`", &debug, &format!("{FIX} --strip-debug")),
+            ("`symbols`", &faulty, "ptxfix symbols in.ptx > $OUT/out"),
+            ("`symbols --undefined`", &faulty, "ptxfix symbols --undefined in.ptx > $OUT/out"),
+            ("`ir`", &ir(len), "ptxfix ir -q in.ptx -o $OUT/out"),
+            ("toolkit's ptxas", &faulty, "TMPDIR=$OUT cuda/bin/ptxas in.ptx"),
+            ("toolkit's ptxas, needing no repair", &clean, "cuda/bin/ptxas in.ptx"),
+            ("`ptxfix-ptxas`, needing no repair", &clean, "PTXFIX_PTXAS=true ptxfix-ptxas in.ptx"),
+        ] {
+            bench.set_input(input)?;
+            bench.row(&format!("{name}, {size}"), CAT, command)?;
+        }
+    }
+    Ok(())
+}
+
+fn batch(bench: &Bench) -> Result<()> {
+    println!("{ROW_HEADER}");
     let small = [
-        module(Style::Unoptimized, 1, 0.0),
-        module(Style::Rustc, 1, 0.0),
-        module(Style::Rustc, 1, 1.0),
+        module(Style::Unoptimized, SMALL / 8, 0.0),
+        module(Style::Rustc, SMALL, 0.0),
+        module(Style::Rustc, SMALL, 1.0),
     ];
     for index in 0..10_000 {
         let folder = bench.work.path().join(format!("tree/{}", index / 100));
@@ -165,13 +201,13 @@ fn wide(bench: &Bench) -> Result<()> {
         fs::write(folder.join(format!("{index}.ptx")), &small[index % 3])?;
     }
     let find = "find tree -name '*.ptx' -exec cat {} + > $OUT/out";
-    row("10,000 files, `--check`", find, "ptxfix --check tree > $OUT/out")?;
-    row(
+    bench.row("10,000 files, `--check`", find, "ptxfix --check tree > $OUT/out")?;
+    bench.row(
         "10,000 files, `--check`, concise",
         find,
         "ptxfix --check --output-format concise tree > $OUT/out",
     )?;
-    row(
+    bench.row(
         "10,000 files, `cp` and `--in-place`, against `cp`",
         "cp -r tree $OUT",
         "cp -r tree $OUT && ptxfix --in-place $OUT/tree",
@@ -197,6 +233,20 @@ impl Bench {
         Ok(fs::File::open(path)?.sync_all()?)
     }
 
+    /// Prints how many times as long as `floor` the command takes.
+    fn row(&self, name: &str, floor: &str, command: &str) -> Result<()> {
+        let [floor, time] = self.time(RUNS, [floor, command])?;
+        println!("| {name} | {:.1} | {time:.1} |", time / floor);
+        Ok(())
+    }
+
+    /// In bytes, with the mapped input, as GNU time reports it.
+    fn peak_memory(&self, command: &str) -> Result<f64> {
+        self.shell(&format!("env time --format %M --output peak {command}"))?;
+        let kibibytes: f64 = fs::read_to_string(self.work.path().join("peak"))?.trim().parse()?;
+        Ok(kibibytes * 1024.0)
+    }
+
     /// The least time of each command, in milliseconds.
     fn time<const N: usize>(&self, runs: usize, commands: [&str; N]) -> Result<[f64; N]> {
         let mut least = [f64::INFINITY; N];
@@ -220,6 +270,7 @@ impl Bench {
         let start = Instant::now();
         let output = shell.stdout(Stdio::null()).output()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1000.0;
+        // `--check` and `--diff` exit with 1 when they find something.
         ensure!(
             matches!(output.status.code(), Some(0 | 1)),
             "{command}: {}",

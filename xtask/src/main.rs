@@ -17,7 +17,7 @@ const TASKS: [(&str, &str, Task); 7] = [
     ("test", "[ARG...]  install the tools, and run the tests with these arguments", test),
     (
         "bench",
-        "[table|wide|phases]  time the programs beside cat, wc and sed, and the library",
+        "[producers|shapes|options|commands|batch|phases]...  time ptxfix beside cat, wc and sed",
         bench::run,
     ),
     (
