@@ -8,6 +8,11 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PyString};
 
+const MIN_PART_LEN: usize = 256 << 10;
+
+/// Some systems copy a string each time that it grows.
+const MAX_PARTS: usize = 32;
+
 /// A module or a name. It is immutable, so it can be read without the GIL.
 pub(crate) enum Text<'py> {
     Str(Bound<'py, PyString>),
@@ -75,8 +80,44 @@ impl<'py> Text<'py> {
                 };
                 PyBytes::new_with(py, patch.output_len(), write).map(Bound::into_any)
             }
-            _ => self.same_type(&py.detach(|| patch.apply())),
+            _ => decode_in_parts(py, patch).map(Bound::into_any),
         }
+    }
+}
+
+/// Most of the time for a large result goes into fresh memory. Decoding it whole would take that
+/// twice, for the bytes and for the `str`.
+fn decode_in_parts<'py>(py: Python<'py>, patch: &Patch) -> PyResult<Bound<'py, PyString>> {
+    let part_len = (patch.output_len() / MAX_PARTS).max(MIN_PART_LEN);
+    let mut slices = patch.pieces().flat_map(|piece| piece.chunks(MIN_PART_LEN)).peekable();
+    let (mut text, mut part) = (PyString::new(py, ""), Vec::new());
+    while slices.peek().is_some() {
+        part.clear();
+        py.detach(|| {
+            // A part ends only before an ASCII byte, and so never inside a character.
+            while let Some(slice) =
+                slices.next_if(|next| part.len() < part_len || !next[0].is_ascii())
+            {
+                part.extend_from_slice(slice);
+            }
+        });
+        text = append(text, &decode(py, &part)?)?;
+    }
+    Ok(text)
+}
+
+/// `text += more`, which grows a string in place if nothing else refers to it. PyO3 has no such call.
+#[expect(unsafe_code)]
+fn append<'py>(
+    text: Bound<'py, PyString>,
+    more: &Bound<PyString>,
+) -> PyResult<Bound<'py, PyString>> {
+    let (py, mut pointer) = (text.py(), text.into_ptr());
+    // SAFETY: The GIL is held and both are strings. The call takes over the reference in `pointer`,
+    // and leaves there a new one to a string, or null with an exception set.
+    unsafe {
+        pyo3::ffi::PyUnicode_Append(&raw mut pointer, more.as_ptr());
+        Ok(Bound::from_owned_ptr_or_err(py, pointer)?.cast_into_unchecked())
     }
 }
 

@@ -108,6 +108,12 @@ def test_the_text_keeps_its_type_and_its_nul() -> None:
             ptxfix.repair(wrong)  # type: ignore[type-var]
 
 
+def test_a_long_text_keeps_its_characters() -> None:
+    for shift in range(4):
+        text = KERNEL + '.pragma "' + "x" * shift + "é€😀 " * 200_000 + '\udcff";'
+        assert ptxfix.repair(text).text == text.replace("kern.el", "kern_$_el")
+
+
 def test_lookup_knows_numbered_names_and_any_bytes() -> None:
     text = HEADER.encode() + b".global .u32 a.b, a_b, x\xff;"
     for result in (
