@@ -1,4 +1,4 @@
-"""Times `repair` on a small and a large module. `cargo xtask python bench` makes them."""
+"""Times `repair` on a small and a large module. `cargo xtask bench python` makes them."""
 
 import re
 import subprocess

@@ -14,8 +14,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     match arguments.join(" ").as_str() {
         "test" => tools::install(&[]).and_then(|()| test()),
         "lint" => lint(),
-        "bench" => bench(),
-        _ => bail!("expected test, lint or bench"),
+        _ => bail!("expected test or lint"),
     }
 }
 

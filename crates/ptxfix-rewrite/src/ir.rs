@@ -6,7 +6,7 @@ mod renames;
 use std::sync::Arc;
 
 use ptxfix_lex::ir::{self, Module, Role, Use};
-use ptxfix_lex::{BOM, Lines, MAX_TEXT_LEN, Span};
+use ptxfix_lex::{BOM, Lines, MAX_TEXT_LEN, Span, parallel};
 
 use self::assembly::Assembly;
 use self::renames::{Entry, Renames};
@@ -115,13 +115,18 @@ fn rename_uses(text: &[u8], module: &Module, renames: &Renames, draft: &mut Draf
         let plain = if *keeps_prefix { Arc::clone(&quoted) } else { Arc::clone(new).into() };
         draft.texts.extend([plain, quoted]);
     }
-    for &Use { span, role } in &module.uses {
+    let look_up = |&Use { span, role }: &Use| {
         let name = ir::name_in(&text[span.range()]);
         let index = match role {
             Role::LinkageName | Role::Summary => renames.index_of_symbol(&name),
             _ => renames.index_of(&name),
         };
-        let Some(index) = index else { continue };
+        Some((span, role, index?))
+    };
+    let renamed = parallel::map_shares(module.uses.len(), |share| {
+        module.uses[share].iter().filter_map(look_up).collect::<Vec<_>>()
+    });
+    for (span, role, index) in renamed.into_iter().flatten() {
         uses[index] += usize::from(role == Role::Reference);
         // In `@"a-b"to`, only the quote ends the name.
         let touches = |&next: &u8| ir::is_name_byte(next) || next == b':' || next == b'"';

@@ -1,6 +1,7 @@
 //! Which globals get a new name, and which name.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -143,16 +144,18 @@ impl<'m> Renames<'m> {
             number.and_then(spelling::decimal).is_some_and(|found| found as usize <= module.unnamed)
         };
         let functions = module.globals.iter().filter(|global| global.symbol.is_function());
-        let functions: HashSet<&[u8]> =
-            functions.filter(|global| global.symbol.is_defined).map(name_of).collect();
+        let functions: LazyCell<HashSet<&[u8]>, _> = LazyCell::new(|| {
+            functions.filter(|global| global.symbol.is_defined).map(name_of).collect()
+        });
         let is_parameter = |name: &[u8]| {
             split_parameter(name)
                 .is_some_and(|(function, _)| functions.contains(function) || is_unnamed(function))
         };
         let named = module.globals.iter().map(|global| (global, name_of(global)));
         let clashes: Vec<(&Global, Vec<u8>)> = named
-            .filter(|(_, name)| reserved::is_allowed(name))
-            .filter(|(_, name)| is_unnamed(name) || is_parameter(name))
+            .filter(|(_, name)| {
+                (is_unnamed(name) || is_parameter(name)) && reserved::is_allowed(name)
+            })
             .map(|(global, name)| (global, name.to_vec()))
             .collect();
 
