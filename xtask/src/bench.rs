@@ -28,7 +28,8 @@ const ROW_HEADER: &str = "\n| Case | Time / cat | ms |\n|---|---|---|";
 
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
     execute(cargo().args(["build", "--release", "--package=ptxfix"]))?;
-    let all = ["producers", "shapes", "options", "commands", "batch", "phases"].map(String::from);
+    let all = ["producers", "shapes", "options", "commands", "batch", "python", "phases"]
+        .map(String::from);
     for part in if arguments.is_empty() { &all } else { arguments } {
         match part.as_str() {
             "producers" => producers(&Bench::new()?)?,
@@ -36,6 +37,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
             "options" => options(&Bench::new()?)?,
             "commands" => commands(&Bench::new()?)?,
             "batch" => batch(&Bench::new()?)?,
+            "python" => crate::python::bench()?,
             "phases" => {
                 execute(cargo().args(["bench", "--package=ptxfix-rewrite", "--bench=phases"]))?
             }

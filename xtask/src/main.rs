@@ -17,7 +17,7 @@ const TASKS: [(&str, &str, Task); 7] = [
     ("test", "[ARG...]  install the tools, and run the tests with these arguments", test),
     (
         "bench",
-        "[producers|shapes|options|commands|batch|phases]...  time ptxfix beside cat, wc and sed",
+        "[producers|shapes|options|commands|batch|python|phases]...  time ptxfix beside cat, wc and sed",
         bench::run,
     ),
     (
@@ -31,7 +31,7 @@ const TASKS: [(&str, &str, Task); 7] = [
         differ::run,
     ),
     ("fuzz", "[SECONDS [TARGET...]]  fuzz each target, for five minutes by default", fuzz::run),
-    ("python", "test|lint|bench  build the wheel and test or time it, or lint it", python::run),
+    ("python", "test|lint  build the wheel and test it, or run ruff and mypy", python::run),
     ("tools", " install NVIDIA's tools and Zig under target/tools", tools::install),
 ];
 
