@@ -23,17 +23,17 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let seed = numbers.get(1).copied().unwrap_or_else(|| fastrand::u64(..1_000_000));
     let mut paths: Vec<PathBuf> = arguments[numbers.len()..].iter().map(PathBuf::from).collect();
     if paths.is_empty() {
-        let folders = [("sound", "ptx"), ("rejected", "twin"), ("miscompiled", "twin")];
+        let folders = [("unchanged", "ptx"), ("rejected", "twin"), ("miscompiled", "twin")];
         paths = folders.map(|(folder, extension)| testkit::testdata(folder, extension)).concat();
     }
     crate::tools::install(&[])?;
     let samples: Vec<Sample> = paths.into_par_iter().map(Sample::read).collect::<Result<_>>()?;
 
     // A sample that fails as it is would fail in nearly all its variants.
-    let (mut sound, mut failed) = (Vec::new(), 0);
+    let (mut accepted, mut failed) = (Vec::new(), 0);
     for sample in &samples {
         match check(&sample.text) {
-            Ok(_) => sound.push(sample),
+            Ok(_) => accepted.push(sample),
             Err(failure) => {
                 failure.report(&sample.path.display().to_string(), &format!("sample-{failed}"))?;
                 failed += 1;
@@ -41,12 +41,12 @@ pub fn run(arguments: &[String]) -> Result<()> {
         }
     }
 
-    let texts: Vec<&[u8]> = sound.iter().map(|sample| sample.text.as_slice()).collect();
+    let texts: Vec<&[u8]> = accepted.iter().map(|sample| sample.text.as_slice()).collect();
     let mut variants = variant::all(&texts, seed);
     variants.truncate(count);
     let tried = variants.len();
     let outcomes = variants.into_iter().enumerate().par_bridge().filter_map(|(index, variant)| {
-        let sample = sound[variant.sample];
+        let sample = accepted[variant.sample];
         let text = variant.apply(&sample.text);
         sample.assembler.accepts(&text).then(|| match check(&text) {
             Ok(outcome) => Ok(Some(outcome)),
@@ -62,7 +62,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     failed += count_of(None);
     println!(
         "seed {seed}: {tried} variants of {} modules, {} valid, {} refused once spoiled, {failed} failed",
-        sound.len(),
+        accepted.len(),
         outcomes.len(),
         count_of(Some(Outcome::Refused)),
     );

@@ -22,7 +22,7 @@ use crate::report::{Format, Reporter, Verbosity};
 use crate::settings::Settings;
 use crate::threads::Threads;
 
-/// Repairs PTX that ptxas rejects: illegal names, stale debug references and stray text.
+/// Repairs PTX that ptxas rejects or miscompiles, and changes nothing else.
 #[derive(Debug, Parser)]
 #[command(name = "ptxfix", version, after_help = format!("{EXAMPLES}\n\n{STAND_IN_HELP}\n\n{EXIT_STATUS}"), disable_help_subcommand = true)]
 #[command(group = ArgGroup::new("mode").args(["output", "in_place", "out_dir", "check", "diff", "generate"]))]
@@ -82,7 +82,7 @@ const EXIT_STATUS: &str = "\
 Exit status:
   0  done, or nothing found
   1  --check or --diff found something to repair, or `symbols --undefined` a symbol
-  2  a module was refused, or an error occurred";
+  2  a module was refused, none was found, or an error occurred";
 
 #[derive(Debug, Subcommand)]
 enum Command {

@@ -3,7 +3,7 @@
 use ptxfix_rewrite::{Options, Scheme, new_name, repair};
 use testkit::oracle;
 
-/// Gives every `nm_*` in the sound samples an illegal name, and expects the legal one in its place.
+/// Gives every `nm_*` in `testdata/unchanged` an illegal name, and expects the legal one in its place.
 #[test]
 fn every_place_in_the_samples_takes_every_kind_of_name() {
     let spoilers: [fn(&str) -> String; 12] = [
@@ -20,7 +20,7 @@ fn every_place_in_the_samples_takes_every_kind_of_name() {
         |word| format!("%{word}.y"),
         |word| format!("\"{word} (x, y)\""),
     ];
-    for path in testkit::testdata("sound", "ptx") {
+    for path in testkit::testdata("unchanged", "ptx") {
         let sample = std::fs::read_to_string(&path).unwrap();
         for (spoil, scheme) in
             spoilers.iter().flat_map(|spoil| [(spoil, Scheme::Escape), (spoil, Scheme::Openmp)])
@@ -76,8 +76,8 @@ fn a_line_feed_in_a_quoted_name_keeps_its_line() {
 }
 
 #[test]
-fn sound_samples_are_borrowed() {
-    for path in testkit::testdata("sound", "ptx") {
+fn unchanged_samples_are_borrowed() {
+    for path in testkit::testdata("unchanged", "ptx") {
         let text = std::fs::read(path).unwrap();
         assert!(matches!(
             repair(&text, &Options::default()).unwrap().text,

@@ -111,8 +111,8 @@ fn a_refused_case_gives_no_output() {
 }
 
 #[test]
-fn a_sound_case_comes_out_as_it_went_in() {
-    for path in testdata("sound", "ptx") {
+fn a_case_that_needs_no_repair_comes_out_as_it_went_in() {
+    for path in testdata("unchanged", "ptx") {
         let text = fs::read(&path).unwrap();
         let output = fix(&text);
         assert!(

@@ -3,7 +3,7 @@
 use std::fs;
 
 use ptxfix_rewrite::Rule;
-use testkit::tools::{self, CUDA_13, assemble};
+use testkit::tools::{self, CUDA_13, ZIG, assemble};
 
 use crate::{Sandbox, kernel};
 
@@ -33,7 +33,7 @@ fn with_sample() -> Sandbox {
     Sandbox::with(&[
         ("testdata/sample.ptx", &sample),
         ("build/geo.ptx", &sample),
-        ("build/sound.ptx", &kernel("k")),
+        ("build/plain.ptx", &kernel("k")),
     ])
 }
 
@@ -122,6 +122,21 @@ fn the_build_recipes_work() {
             sandbox.ok(script);
         }
     }
+}
+
+#[test]
+fn the_zig_recipe_works() {
+    let (Some(ptxas), Some(zig)) = (CUDA_13.program("ptxas"), ZIG.program("zig")) else { return };
+    let source = "noinline fn square(x: u100) u100 { return x *% x; }
+        export fn k(out: *addrspace(.global) u64, x: u64) callconv(.kernel) void {
+            out.* = @truncate(square(x) >> 40);
+        }";
+    let sandbox = Sandbox::with(&[("k.zig", source)]);
+    sandbox.install("ptxas", &ptxas);
+    sandbox.install("zig", &zig);
+    let recipe = example("recipes.md", "zig build-obj");
+    sandbox.ok(&format!("set -e; export ZIG_GLOBAL_CACHE_DIR=cache\n{recipe}test -s k.cubin"));
+    sandbox.exits(255, "ptxas -arch=sm_80 k.ptx");
 }
 
 #[test]

@@ -184,8 +184,8 @@ fn cmake_builds_with_it() {
         add_library(k STATIC k.cu)
         set_target_properties(k PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 75)";
     let sandbox = Sandbox::with(&[("k.cu", CAPTURED_NAME), ("CMakeLists.txt", project)]);
-    let recipe = example("integrations.md", "CMAKE_CUDA_COMPILER");
-    sandbox.ok(&format!("set -e; CUDA='{}'; export CUDAARCHS=75\n{recipe}", cuda.display()));
+    let recipe = example("recipes.md", "CMAKE_CUDA_COMPILER");
+    sandbox.ok(&format!("set -e; CUDA='{}'\n{recipe}", cuda.display()));
     assert_repaired(&sandbox, "build/libk.a");
 }
 

@@ -14,6 +14,6 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let lines: Vec<&[u8]> = text.split(|&byte| byte == b'\n').collect();
     assert_eq!(pairs(text), pairs(&lines.join(&b"\r\n"[..])));
     for (_, new) in pairs(text).into_iter().flatten() {
-        assert_eq!(*new_name(new.as_bytes(), &Options::default()), *new.as_bytes(), "it is sound");
+        assert_eq!(*new_name(new.as_bytes(), &Options::default()), *new.as_bytes(), "it is legal");
     }
 });
