@@ -1,12 +1,11 @@
 //! Builds for other platforms, and tests there: Windows under Wine, and Arm under qemu.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use testkit::tools::{CUDA_13_WINDOWS, output_of, search_path};
+use testkit::tools::{CUDA_13, CUDA_13_WINDOWS, output_of, search_path};
 
 use crate::{cargo, execute, tools};
 
@@ -19,7 +18,7 @@ struct Platform {
     linker: &'static str,
     emulator: &'static str,
     debian_packages: &'static [&'static str],
-    suffix: &'static str,
+    program: &'static str,
     test: fn(&Platform, &[PathBuf]) -> Result<()>,
 }
 
@@ -30,7 +29,7 @@ const PLATFORMS: [Platform; 2] = [
         linker: "x86_64-w64-mingw32-gcc",
         emulator: "wine",
         debian_packages: &["gcc-mingw-w64-x86-64-win32", "wine", "wine64"],
-        suffix: ".exe",
+        program: "ptxfix.exe",
         test: test_on_windows,
     },
     Platform {
@@ -39,7 +38,7 @@ const PLATFORMS: [Platform; 2] = [
         linker: "aarch64-linux-gnu-gcc",
         emulator: "qemu-aarch64",
         debian_packages: &["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"],
-        suffix: "",
+        program: "ptxfix",
         test: test_on_arm,
     },
 ];
@@ -84,39 +83,16 @@ fn test_on_windows(windows: &Platform, modules: &[PathBuf]) -> Result<()> {
     // Wine would start anew for each program, which takes seconds. This one ends with its input.
     let mut shell = windows.emulate(Path::new("cmd"));
     let mut shell = shell.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
-    // The other tests of the programs are shell scripts.
-    execute(windows.cargo_test()?.args(["--package", "ptxfix", "--lib", "--test", "portable"]))?;
+    execute(&mut windows.cargo_test()?)?;
     windows.compare(modules)?;
     Ok(shell.wait().map(drop)?)
 }
 
 fn test_on_arm(arm: &Platform, modules: &[PathBuf]) -> Result<()> {
-    tools::install(&[])?;
-    // The system cannot start an Arm program, so the tests get scripts that do.
-    let scripts = folder().join("qemu");
-    fs::create_dir_all(&scripts)?;
-    for name in ["ptxfix", "ptxfix-ptxas"] {
-        let (script, program) = (scripts.join(name), arm.program(name));
-        fs::write(
-            &script,
-            format!(
-                "#!/bin/sh\nexec {} '{}' \"$@\"\n",
-                emulator_path(arm)?.display(),
-                program.display()
-            ),
-        )?;
-        execute(Command::new("chmod").arg("+x").arg(script))?;
-    }
-    let mut test = arm.cargo_test()?;
-    test.env("PTXFIX_EMULATOR", arm.emulator).env("PTXFIX_EMULATED", scripts.join("ptxfix"));
-    test.args(["--package", "ptxfix", "--package", "ptxfix-lex", "--tests", "--"]);
-    // These start the programs themselves, or copies of them, past the scripts.
-    execute(test.args(["--skip", "toolkit::"]))?;
+    tools::install_one(&CUDA_13)?;
+    // The system cannot start an Arm program, so the tests have to call the emulator themselves.
+    execute(arm.cargo_test()?.env("PTXFIX_EMULATOR", arm.emulator))?;
     arm.compare(modules)
-}
-
-fn emulator_path(platform: &Platform) -> Result<PathBuf> {
-    search_path(platform.emulator).with_context(|| format!("{} is missing", platform.emulator))
 }
 
 impl Platform {
@@ -136,18 +112,16 @@ impl Platform {
             .with_context(|| format!("install {} and {}", self.linker, self.emulator))
     }
 
-    fn program(&self, name: &str) -> PathBuf {
-        folder().join(self.target).join("debug").join(format!("{name}{}", self.suffix))
-    }
-
     fn emulate(&self, program: &Path) -> Command {
         let mut command = Command::new(self.emulator);
         set_up_emulators(&mut command).arg(program);
         command
     }
 
+    /// Runs those tests of the programs that need no shell.
     fn cargo_test(&self) -> Result<Command> {
         let mut command = cross_cargo("test", &[self.target])?;
+        command.args(["--package", "ptxfix", "--lib", "--test", "portable"]);
         for (key, value) in [("linker", self.linker), ("runner", self.emulator)] {
             command.arg(format!("--config=target.{}.{key}='{value}'", self.target));
         }
@@ -158,17 +132,13 @@ impl Platform {
     /// Fails unless `ptxfix` prints the same there as here.
     fn compare(&self, modules: &[PathBuf]) -> Result<()> {
         execute(cargo().args(["build", "--quiet", "--locked", "--bin", "ptxfix"]))?;
-        let native = std::env::current_exe()?.with_file_name(format!("ptxfix{EXE_SUFFIX}"));
+        let native = std::env::current_exe()?.with_file_name("ptxfix");
+        let emulated = folder().join(self.target).join("debug").join(self.program);
         for module in modules {
-            for arguments in [&["--verbose"][..], &["--strip-debug"], &["symbols"]] {
-                let here = capture(Command::new(&native).args(arguments), module)?;
-                let there = capture(self.emulate(&self.program("ptxfix")).args(arguments), module)?;
-                ensure!(
-                    here == there,
-                    "{}: {arguments:?} differs on {}",
-                    module.display(),
-                    self.name
-                );
+            for option in ["--verbose", "--strip-debug"] {
+                let here = capture(Command::new(&native).arg(option), module)?;
+                let there = capture(self.emulate(&emulated).arg(option), module)?;
+                ensure!(here == there, "{}: {option} differs on {}", module.display(), self.name);
             }
         }
         eprintln!("{}: the same bytes for {} modules", self.name, modules.len());

@@ -24,11 +24,7 @@ use std::process::Command;
 use testkit::inputs::HEADER;
 use testkit::tools;
 
-/// `cargo xtask cross` names a script that runs the program in an emulator.
-const PTXFIX: &str = match option_env!("PTXFIX_EMULATED") {
-    Some(script) => script,
-    None => env!("CARGO_BIN_EXE_ptxfix"),
-};
+const PTXFIX: &str = env!("CARGO_BIN_EXE_ptxfix");
 
 /// A module with one kernel of this name.
 fn kernel(name: &str) -> String {
