@@ -132,15 +132,13 @@ impl<'a> Module<'a> {
     /// Whether anything at all is declared with this spelling, other than as a range.
     pub fn declares(&self, spelling: &[u8]) -> bool {
         let key = Key::plain(spelling);
-        self.scanned.index.names.find(key).is_some()
-            || self.scanned.table_for(spelling, key).find(key).is_some()
+        self.scanned.find(key).is_some()
     }
 
     /// The largest `N` of any `prefix<N>`.
     pub fn range_len(&self, prefix: &[u8]) -> Option<u32> {
         let key = self.scanned.may_have_range(prefix).then(|| Key::range(prefix))?;
-        let names = self.scanned.table_for(prefix, key);
-        names.find(key).and_then(|id| names[id].range)
+        self.scanned.find(key)?.range
     }
 
     /// Every spelling that is declared, listed or not. This can take ten times as long as the scan.

@@ -78,7 +78,7 @@ pub(super) fn apply(
         share.map(|index| applier.finding(index, declaration(index))).collect::<Vec<Finding>>()
     });
     draft.findings.reserve(renames.entries.len());
-    draft.findings.extend(findings.into_iter().flatten());
+    findings.into_iter().for_each(|mut share| draft.findings.append(&mut share));
     for (index, refusal) in &renames.refusals {
         draft
             .refusals

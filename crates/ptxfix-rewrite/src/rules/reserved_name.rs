@@ -15,7 +15,7 @@ impl Check for ReservedName {
     }
 
     fn renamings(&self, module: &Module) -> Vec<Renaming> {
-        let renaming = |(id, name): (NameId, &Name)| {
+        let renaming = |id: NameId, name: &Name| {
             // Anything but a keyword can be hidden by a register, a parameter or a variable.
             let locals = match name.range {
                 _ if Builtin::named(name)?.is_keyword() => name.locals,
@@ -24,7 +24,7 @@ impl Check for ReservedName {
             };
             Some(Renaming { name: id, symbol: true, locals, sharing: Sharing::Same })
         };
-        module.names().filter_map(renaming).collect()
+        module.pick_names(renaming)
     }
 
     fn fault_of_name(&self) -> &'static str {

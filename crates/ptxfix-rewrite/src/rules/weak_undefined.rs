@@ -12,12 +12,12 @@ pub(super) struct WeakUndefined;
 
 impl Check for WeakUndefined {
     fn in_module(&self, module: &Module) -> Vec<Proposal> {
-        let undefined = module.names().filter(|(_, name)| {
-            name.symbol
-                .is_some_and(|symbol| !symbol.is_defined && symbol.linkage != Linkage::Extern)
-                && !(name.is_function() && driver::needs_no_linkage(&name.spelling))
+        let undefined = module.pick_names(|id, name| {
+            let symbol = name
+                .symbol
+                .filter(|symbol| !symbol.is_defined && symbol.linkage != Linkage::Extern)?;
+            (!(symbol.is_function() && driver::needs_no_linkage(&name.spelling))).then_some(id)
         });
-        let undefined: Vec<NameId> = undefined.map(|(id, _)| id).collect();
         let mut declarations = module.declarations_of(&undefined);
         declarations.retain(|(_, declaration)| declaration.local.is_none());
         // A header that does not end in `;` is cut short, or has a body after words not yet known.

@@ -11,6 +11,9 @@ use crate::scan::{Hints, scan_all, scan_part};
 use crate::span::Span;
 use crate::spelling::is_generated_label;
 
+const MIN_SAMPLED_LEN: usize = 1 << 20;
+const SAMPLED_PART: usize = 128;
+
 /// An index that has every declaration of each listed name, and the means to get the rest.
 #[derive(Debug)]
 pub(crate) struct Scanned<'a> {
@@ -22,10 +25,20 @@ pub(crate) struct Scanned<'a> {
 
 impl<'a> Scanned<'a> {
     pub(crate) fn new(text: &'a [u8], hints: &Hints) -> Scanned<'a> {
-        let mut coverage = Coverage::new(hints);
-        loop {
-            let mut index = scan_all(text, hints, &coverage);
+        let scan = |text: &'a [u8], coverage: &Coverage| {
+            let mut index = scan_all(text, hints, coverage);
             index.names.mark_listed(hints.reserved);
+            index
+        };
+        let mut coverage = Coverage::new(hints);
+        // Compilers declare symbols at the top, so a look at that mostly spares the second scan.
+        if text.len() >= MIN_SAMPLED_LEN {
+            let top = &text[..text.len() / SAMPLED_PART];
+            let top = &top[..memchr::memrchr(b';', top).map_or(0, |last| last + 1)];
+            coverage = wider(&scan(top, &coverage), &coverage).unwrap_or(coverage);
+        }
+        loop {
+            let index = scan(text, &coverage);
             match wider(&index, &coverage) {
                 Some(wider) => coverage = wider,
                 None => {
@@ -64,8 +77,13 @@ impl<'a> Scanned<'a> {
             .collect()
     }
 
-    /// A table that has the name or the range of this spelling, if the module declares it.
-    pub(crate) fn table_for(&self, spelling: &[u8], key: Key) -> &Names<'a> {
+    /// The name or the range that `key` spells, listed or not.
+    pub(crate) fn find(&self, key: Key) -> Option<&Name<'a>> {
+        let own = self.index.names.find(key).map(|id| &self.index.names[id]);
+        // A range may be longer where it was left out.
+        if own.is_some() && !key.is_range {
+            return own;
+        }
         let deferred = self.deferred.get_or_init(|| {
             let chunks = self.index.chunks.iter();
             let mut all =
@@ -73,8 +91,12 @@ impl<'a> Scanned<'a> {
             chunks.for_each(|chunk| all.extend(&chunk.deferred));
             all
         });
-        let may_be_left_out = deferred.contains(&key.hash) || is_generated_label(spelling);
-        if may_be_left_out { self.all_names() } else { &self.index.names }
+        let may_be_left_out = deferred.contains(&key.hash) || is_generated_label(key.spelling);
+        if may_be_left_out {
+            self.all_names().find(key).map(|id| &self.all_names()[id])
+        } else {
+            own
+        }
     }
 
     /// Whether any range with this prefix is declared, as far as that shows without a look-up.

@@ -2,20 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ptxfix_lex::{Declaration, Local, Module, NameId, Role, Span, Word};
+use ptxfix_lex::{Declaration, Local, Module, Role, Span, Word};
 
 use crate::diagnostic::Refusal;
 use crate::proposal::Proposal;
 use crate::ptx::reserved::{self, is_vector_register};
 
 pub(super) fn scalars(module: &Module) -> Vec<Proposal> {
-    let hiding = module.names().filter(|(_, name)| {
-        name.is_reserved
-            && name.range.is_none()
-            && !name.locals.is_empty()
-            && is_vector_register(&name.spelling)
+    let hiding = module.pick_names(|id, name| {
+        let is_local = name.is_reserved && name.range.is_none() && !name.locals.is_empty();
+        (is_local && is_vector_register(&name.spelling)).then_some(id)
     });
-    let hiding: Vec<NameId> = hiding.map(|(id, _)| id).collect();
     let declarations = module.declarations_of(&hiding);
     let functions: BTreeSet<Span> =
         declarations.iter().filter_map(|(_, found)| module.function_around(found.span)).collect();
