@@ -6,10 +6,7 @@
 use std::ops::Range;
 
 /// Fewer small jobs than this are done before a second thread has woken.
-const MIN_SHARE: usize = 2048;
-
-/// Several shares for each thread even out their different costs.
-const SHARES_PER_THREAD: usize = 16;
+const MIN_SHARE: usize = 8192;
 
 /// How many threads [`map`] can use.
 pub(crate) fn threads() -> usize {
@@ -36,13 +33,15 @@ pub fn map<T: Send, R: Send>(
 
 /// [`map`] for `count` small jobs. Each call of `job` gets a share of their indexes.
 pub fn map_shares<R: Send>(count: usize, job: impl Fn(Range<usize>) -> R + Sync) -> Vec<R> {
-    let share = count.div_ceil(SHARES_PER_THREAD * threads()).max(MIN_SHARE);
-    map((0..count).step_by(share).map(|start| start..count.min(start + share)), job)
+    map((0..count).step_by(MIN_SHARE).map(|start| start..count.min(start + MIN_SHARE)), job)
 }
 
-/// Joins the lists that shares have made.
-pub fn concat<T>(shares: Vec<Vec<T>>) -> Vec<T> {
-    let mut all = Vec::with_capacity(shares.iter().map(Vec::len).sum());
-    shares.into_iter().for_each(|mut share| all.append(&mut share));
-    all
+/// [`map`] for `count` small jobs, each of which gets its index.
+pub fn map_indexes<R: Send>(count: usize, job: impl Fn(usize) -> R + Sync) -> Vec<R> {
+    #[cfg(feature = "rayon")]
+    if threads() > 1 {
+        use rayon::prelude::*;
+        return (0..count).into_par_iter().with_min_len(MIN_SHARE).map(&job).collect();
+    }
+    (0..count).map(job).collect()
 }

@@ -174,14 +174,14 @@ impl<'a> Names<'a> {
         pick: impl Fn(NameId, &Name<'a>) -> Option<R> + Sync,
     ) -> Vec<R> {
         let shares = parallel::map_shares(self.id_limit(), |ids| {
-            let pages = self.in_pages(ids.start.div_ceil(PAGE_LEN)..ids.end.div_ceil(PAGE_LEN));
             let mut picked = Vec::new();
-            pages
+            let names = self.in_pages(ids.start.div_ceil(PAGE_LEN)..ids.end.div_ceil(PAGE_LEN));
+            names
                 .filter(|(_, name)| name.is_listed())
                 .for_each(|(id, name)| picked.extend(pick(id, name)));
             picked
         });
-        parallel::concat(shares)
+        shares.into_iter().flatten().collect()
     }
 
     #[inline]

@@ -74,11 +74,12 @@ pub(super) fn apply(
     }
 
     let declaration = |index: usize| first_declarations[index].unwrap_or_default();
-    let findings = parallel::map_shares(renames.entries.len(), |share| {
-        share.map(|index| applier.finding(index, declaration(index))).collect::<Vec<Finding>>()
+    let findings = parallel::map_indexes(renames.entries.len(), |index| {
+        applier.finding(index, declaration(index))
     });
-    draft.findings.reserve(renames.entries.len());
-    findings.into_iter().for_each(|mut share| draft.findings.append(&mut share));
+    // Nearly always there are none before these, and so nothing is moved.
+    let earlier = std::mem::replace(&mut draft.findings, findings);
+    draft.findings.splice(..0, earlier);
     for (index, refusal) in &renames.refusals {
         draft
             .refusals

@@ -152,12 +152,11 @@ impl Renames {
                 ),
             )
         };
-        let candidates = parallel::map_shares(self.entries.len(), |share| {
-            self.entries[share].iter().map(candidate).collect::<Vec<_>>()
-        });
+        let candidates =
+            parallel::map_indexes(self.entries.len(), |index| candidate(&self.entries[index]));
 
         let mut free: Vec<(usize, Candidate)> = Vec::new();
-        for (index, (is_fixed, candidate)) in candidates.into_iter().flatten().enumerate() {
+        for (index, (is_fixed, candidate)) in candidates.into_iter().enumerate() {
             if is_fixed {
                 let (new, refusal) =
                     place_exactly(&module[self.entries[index].name], candidate, &mut allocator);
