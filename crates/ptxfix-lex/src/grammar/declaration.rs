@@ -81,6 +81,13 @@ fn plain_parameter(input: &[u8]) -> Parsed<'_, Variable<'_>> {
 }
 
 fn any_variable(input: &[u8]) -> Parsed<'_, Variable<'_>> {
+    // In `.alias .global.f, g;`, the first keyword shows that the next is a name.
+    let is_known = |word: &[u8]| {
+        space_of(word).is_some()
+            || linkage_of(word).is_some()
+            || matches!(word, b".align" | b".attribute")
+    };
+    spaced(verify(keyword, is_known)).parse(input)?;
     let qualifiers =
         fold_many_m_n(1, MAX_QUALIFIERS, spaced(qualifier), Qualifiers::default, Qualifiers::with);
     let (rest, (qualifiers, element_type)) =
