@@ -1,6 +1,7 @@
 //! Classes of bytes, and the searches for them that memchr lacks, or that are too short for a call.
 
 use fearless_simd::{Level, dispatch, mask8x16, prelude::*, u8x16, u8x64};
+use prefetch_index::prefetch_index;
 
 /// Whether `byte` may stand anywhere in a name: `[A-Za-z0-9_$]`.
 #[inline]
@@ -64,6 +65,23 @@ pub(crate) fn line_feeds_in_block(block: &[u8]) -> u32 {
             count += u8x64::from_slice(simd, part).simd_eq(b'\n').to_bitmask().count_ones();
         }
         count
+    })
+}
+
+/// Yields `items`, and has the CPU fetch the start of each one's `text` a few items early. After the
+/// scan, a large text has left the cache, and each visit to it would wait for memory.
+pub(crate) fn fetching_ahead<'t, I: IntoIterator<IntoIter: Clone>>(
+    items: I,
+    text: impl Fn(I::Item) -> &'t [u8],
+) -> impl Iterator<Item = I::Item> {
+    const DISTANCE: usize = 8;
+    const MAX_LEN: usize = 1024;
+    let items = items.into_iter();
+    let mut ahead = items.clone().skip(DISTANCE);
+    items.inspect(move |_| {
+        if let Some(text) = ahead.next().map(&text) {
+            (0..text.len().min(MAX_LEN) + 64).step_by(64).for_each(|at| prefetch_index(text, at));
+        }
     })
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::bytes::line_feeds_in_block;
+use crate::bytes::{fetching_ahead, line_feeds_in_block};
 
 /// The UTF-8 byte order mark, which the lexer steps over at the start of the text.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -71,6 +71,12 @@ impl<'a> Lines<'a> {
             line: self.line(offset),
             column: 1 + offset.saturating_sub(self.line_start(offset)),
         }
+    }
+
+    /// [`Lines::position`] for many offsets, which is quicker than one by one.
+    pub fn positions(&self, offsets: &[usize]) -> Vec<Position> {
+        let lead_in = |&offset: &usize| &self.text[self.counted_before(offset).0..offset];
+        fetching_ahead(offsets, lead_in).map(|&offset| self.position(offset)).collect()
     }
 
     /// The last offset up to `offset` whose line feeds are counted, and their number.

@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::bytes::fetching_ahead;
 use crate::grammar::{self, Place, token};
 use crate::index::{Declaration, Key, Name, NameId, Symbol};
 use crate::lines::{BOM, Lines};
@@ -114,6 +115,19 @@ impl<'a> Module<'a> {
         pick: impl Fn(NameId, &Name<'a>) -> Option<R> + Sync,
     ) -> Vec<R> {
         self.scanned.index.names.pick(pick)
+    }
+
+    /// Does `job`, which reads the spelling, for the name of each item. Threads share the items.
+    pub fn map_names<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        name_of: impl Fn(&T) -> NameId + Sync,
+        job: impl Fn(&T, &Name<'a>) -> R + Sync,
+    ) -> Vec<Vec<R>> {
+        parallel::map_shares(items.len(), |share| {
+            let items = fetching_ahead(&items[share], |item| &self[name_of(item)].spelling);
+            items.map(|item| job(item, &self[name_of(item)])).collect()
+        })
     }
 
     /// The one of [`Module::names`] that has this spelling and is no range.

@@ -78,9 +78,9 @@ fn identify(text: &[u8]) -> (&'static str, &'static str) {
 fn plan<'a>(text: &'a [u8], module: &Module, options: &Options) -> Plan<'a> {
     let assembly = Assembly::of(text, module);
     let mut renames = Renames::of(text, module, &assembly, options);
-    let is_sound = renames.entries.is_empty() && renames.refusals.is_empty();
+    let needs_no_repair = renames.entries.is_empty() && renames.refusals.is_empty();
     let mut draft =
-        Draft::new(if is_sound { Lines::uncounted(text) } else { Lines::counted(text) });
+        Draft::new(if needs_no_repair { Lines::uncounted(text) } else { Lines::counted(text) });
     draft.refusals.append(&mut renames.refusals);
 
     let uses = rename_uses(text, module, &renames, &mut draft);
@@ -88,6 +88,9 @@ fn plan<'a>(text: &'a [u8], module: &Module, options: &Options) -> Plan<'a> {
     {
         let old = ir::printed(&global.name);
         draft.refusals.extend(assembly.refusal(old, new, global.symbol));
+        if options.chosen_name(old).is_some() {
+            draft.refusals.extend(assembly.refusal_of_choice(old, new));
+        }
         let rename = Rename::of_symbol(old, Arc::clone(new), global.symbol, uses);
         let change = Change::Rename(rename, fault);
         draft.findings.push(Finding { rule, span: global.span.range(), change });

@@ -87,6 +87,11 @@ impl<'a> Plan<'a> {
         self.lines.position(offset)
     }
 
+    /// [`Plan::position`] for many offsets, which is quicker than one by one.
+    pub fn positions(&self, offsets: &[usize]) -> Vec<Position> {
+        self.lines.positions(offsets)
+    }
+
     /// The refusal, if the input is no module at all.
     pub fn not_ptx(&self) -> Option<&Refusal> {
         self.outcome.as_ref().err()?.first().filter(|refusal| refusal.kind == RefusalKind::NotPtx)

@@ -30,6 +30,7 @@ use std::fmt;
 use ptxfix_lex::syntax::Statement;
 
 pub(crate) use self::captured_name::CapturedWithStubs;
+pub(crate) use self::odd_width::OddWidthUpTo;
 use crate::proposal::Check;
 
 macro_rules! rules {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use ptxfix_lex::syntax::{Linkage, Space};
-use ptxfix_lex::{Module, NameId, Role};
+use ptxfix_lex::{Module, NameId, Role, spelling};
 
 use crate::diagnostic::{Finding, Kind, Refusal};
 use crate::options::Options;
@@ -102,12 +102,17 @@ fn needed(module: &Module) -> HashSet<NameId> {
         undefined.filter(|(_, name)| !driver::supplies(&name.spelling)).map(|(id, _)| id).collect();
     let mut needed: HashSet<NameId> = undefined.iter().copied().collect();
     // The launch says how large a shared array without a size is.
-    for (id, declaration) in module.declarations_of(&undefined) {
-        if module
-            .variable_of(&declaration)
-            .is_some_and(|found| found.space == Space::Shared && found.is_unsized())
-        {
-            needed.remove(&id);
+    let mut read_up_to = 0;
+    for (_, declaration) in module.declarations_of(&undefined) {
+        if declaration.span.start >= read_up_to {
+            let statement = module.statement_of(&declaration);
+            read_up_to = module.span(statement.text).end;
+            let variables = statement.form.variables().iter();
+            let dynamic =
+                variables.filter(|found| found.space == Space::Shared && found.is_unsized());
+            dynamic
+                .filter_map(|found| module.find(&spelling::unquote(found.name)))
+                .for_each(|id| drop(needed.remove(&id)));
         }
     }
     let is_reference =

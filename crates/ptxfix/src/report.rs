@@ -69,8 +69,11 @@ impl<'m> Module<'m> {
         self.plan.map_or(&[], Plan::text)
     }
 
-    fn position(self, offset: usize) -> Position {
-        self.plan.map_or(Position { line: 1, column: 1 }, |plan| plan.position(offset))
+    fn positions(self, diagnostics: &[Diagnostic]) -> Vec<Position> {
+        let starts: Vec<usize> =
+            diagnostics.iter().map(|found| found.span().map_or(0, |span| span.start)).collect();
+        let first = Position { line: 1, column: 1 };
+        self.plan.map_or_else(|| vec![first; starts.len()], |plan| plan.positions(&starts))
     }
 }
 
@@ -174,8 +177,7 @@ impl Reporter {
         is_coloured: bool,
     ) -> io::Result<Vec<u8>> {
         let mut text = Vec::new();
-        for diagnostic in diagnostics {
-            let at = module.position(diagnostic.span().map_or(0, |span| span.start));
+        for (diagnostic, at) in diagnostics.iter().zip(module.positions(diagnostics)) {
             match self.format {
                 Format::Full => snippet::write(&mut text, module, diagnostic, at, is_coloured)?,
                 Format::Concise => one_line::concise(&mut text, module, diagnostic, at)?,

@@ -22,8 +22,10 @@ pub(super) fn header(input: &[u8]) -> Parsed<'_, Function<'_>> {
     let (rest, name) = opt(spaced(name)).parse(rest)?;
     let name = name.unwrap_or(&rest[..0]);
     let (rest, parameters) = parameters(results, name, rest)?;
+    // After a `.func`, a `.pragma` is the next statement.
+    let own_tuning = verify(tuning, |tuning: &Tuning| is_kernel || tuning.keyword != b".pragma");
     let end = alt((value(true, mark(b'{')), value(false, opt(mark(b';')))));
-    let (rest, (tuning, has_body)) = (many0(spaced(tuning)), end).parse(rest)?;
+    let (rest, (tuning, has_body)) = (many0(spaced(own_tuning)), end).parse(rest)?;
     Ok((rest, Function { linkage, is_kernel, name, parameters, tuning, has_body }))
 }
 

@@ -57,7 +57,7 @@ impl<'a> Scanner<'a, '_> {
             _ if parameter.is_image() => Local::ImageParameter,
             _ => Local::KernelParameter,
         };
-        self.open_block(header.start as usize, context);
+        self.open_block(header.start as usize, if has_body { context } else { Context::Prototype });
         let results =
             function.parameters.partition_point(|found| found.name.as_ptr() < name.as_ptr());
         let (results, parameters) = function.parameters.split_at(results);
@@ -74,7 +74,7 @@ impl<'a> Scanner<'a, '_> {
     }
 
     pub(super) fn call_prototype(&mut self, statement: Span, parameters: &[Variable<'a>]) {
-        self.open_block(statement.start as usize, Context::Function);
+        self.open_block(statement.start as usize, Context::Prototype);
         for parameter in parameters.iter().filter(|parameter| parameter.name != b"_") {
             self.declare_local(
                 statement,

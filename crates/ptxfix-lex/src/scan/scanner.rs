@@ -22,7 +22,12 @@ pub(super) enum Context<'a> {
     Module,
     Kernel,
     Function,
-    Section { name: &'a [u8], first_label: Option<&'a [u8]> },
+    /// A header with no body.
+    Prototype,
+    Section {
+        name: &'a [u8],
+        first_label: Option<&'a [u8]>,
+    },
 }
 
 /// The text of an `asm` statement that is being read.
@@ -306,11 +311,7 @@ impl<'a, 's> Scanner<'a, 's> {
                     .statements
                     .push(Statement { text, form: Form::Section { name, first_label } });
             }
-            Context::Kernel | Context::Function
-                if text.ends_with(b"}") || end == self.text.len() =>
-            {
-                self.chunk.functions.push(block);
-            }
+            Context::Kernel | Context::Function => self.chunk.functions.push(block),
             _ => {}
         }
     }

@@ -1,21 +1,16 @@
 //! Goes through the sites of each chunk, and picks the uses to report.
 
-use prefetch_index::prefetch_index;
-
 use super::instruction::Operation;
 use super::role::Role;
 use super::scopes::{Binding, Scopes};
 use super::{Use, Uses, Word};
-use crate::bytes::find_any;
+use crate::bytes::{fetching_ahead, find_any};
 use crate::grammar::token::{before, skip_opaque};
 use crate::index::{Chunk, Index, Key, Local, NameId, Names, Site, SiteKind};
 use crate::parallel;
 use crate::scan::fast::WordFilter;
 use crate::span::Span;
 use crate::spelling::{self, MAX_PUNCTUATION};
-
-/// After the scan, a large text has left the cache. It is fetched this many sites ahead.
-const FETCH_DISTANCE: usize = 8;
 
 /// See [`Module::uses_of`](crate::Module::uses_of).
 pub(crate) fn uses_of(index: &Index, wanted: &[NameId]) -> Uses {
@@ -134,11 +129,7 @@ impl<'s> Search<'s> {
     ) {
         let mut reader =
             Reader { search: self, scopes: Scopes::new(self.names, &chunk.declarations), report };
-        let mut ahead = sites.clone().skip(FETCH_DISTANCE);
-        for site in sites {
-            for at in ahead.next().into_iter().flat_map(|site| [site.span.start, site.span.end]) {
-                prefetch_index(self.text, at as usize);
-            }
+        for site in fetching_ahead(sites, |site| &self.text[site.span.range()]) {
             reader.site(site);
         }
     }

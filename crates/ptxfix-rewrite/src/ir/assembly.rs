@@ -52,6 +52,11 @@ impl<'a> Assembly<'a> {
         Some(Refusal::new(RefusalKind::Ambiguous, span, message, help))
     }
 
+    /// Refuses a name of the user's choice that the text has, perhaps for a register of its own.
+    pub(super) fn refusal_of_choice(&self, old: &[u8], new: &str) -> Option<Refusal> {
+        self.mention(new.as_bytes()).map(|span| Refusal::taken(span, old, new))
+    }
+
     /// The first text that has `name`, or a parameter of it, other than as part of a longer word.
     fn mention(&self, name: &[u8]) -> Option<Span> {
         if name.is_empty() || !words(name).all(|word| self.has_word(word)) {

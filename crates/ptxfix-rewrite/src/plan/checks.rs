@@ -6,7 +6,7 @@ use super::Named;
 use crate::options::Options;
 use crate::proposal::Check;
 use crate::requests::{SetTarget, SetVersion, StripDebug, Stub};
-use crate::rules::{CapturedWithStubs, Rule};
+use crate::rules::{CapturedWithStubs, OddWidthUpTo, Rule};
 
 /// The requests come first, so that their edits count where a rule has one for the same text.
 pub(super) fn for_module<'o>(
@@ -31,14 +31,14 @@ pub(super) fn for_module<'o>(
     }
     let has_stubs = !stubs.is_empty();
     checks.push(("stub", Box::new(Stub(stubs))));
-    for rule in options.rules() {
-        match rule {
-            Rule::VersionTooLow if sets_version => {}
-            Rule::CapturedName if has_stubs => {
-                checks.push((rule.name(), Box::new(CapturedWithStubs)))
-            }
-            _ => checks.push((rule.name(), rule.check())),
-        }
+    // Some rules have to judge the module as the requests will leave it.
+    for rule in options.rules().filter(|&rule| !(rule == Rule::VersionTooLow && sets_version)) {
+        let check: Box<dyn Check> = match (rule, max) {
+            (Rule::CapturedName, _) if has_stubs => Box::new(CapturedWithStubs),
+            (Rule::OddWidth, Some(max)) => Box::new(OddWidthUpTo(max)),
+            _ => rule.check(),
+        };
+        checks.push((rule.name(), check));
     }
     checks
 }

@@ -1,6 +1,6 @@
 //! The one rename map: which declarations get a new name, and which name.
 
-use ptxfix_lex::{Locals, Module, Name, NameId, Span, parallel};
+use ptxfix_lex::{Locals, Module, Name, NameId, Span};
 
 use super::Named;
 use crate::diagnostic::{Printable, Refusal, RefusalKind};
@@ -137,8 +137,8 @@ impl Renames {
         existing: &'e dyn Existing,
     ) -> Allocator<'e> {
         let mut allocator = Allocator::new(existing, options.scheme, self.entries.len());
-        let candidate = |entry: &Entry| {
-            let (name, is_symbol) = (&module[entry.name], entry.locals.is_empty());
+        let candidate = |entry: &Entry, name: &Name| {
+            let is_symbol = entry.locals.is_empty();
             let chosen = (entry.is_chosen && is_symbol)
                 .then(|| options.chosen_name(&name.spelling))
                 .flatten();
@@ -152,11 +152,10 @@ impl Renames {
                 ),
             )
         };
-        let candidates =
-            parallel::map_indexes(self.entries.len(), |index| candidate(&self.entries[index]));
+        let candidates = module.map_names(&self.entries, |entry| entry.name, candidate);
 
         let mut free: Vec<(usize, Candidate)> = Vec::new();
-        for (index, (is_fixed, candidate)) in candidates.into_iter().enumerate() {
+        for (index, (is_fixed, candidate)) in candidates.into_iter().flatten().enumerate() {
             if is_fixed {
                 let (new, refusal) =
                     place_exactly(&module[self.entries[index].name], candidate, &mut allocator);

@@ -21,11 +21,15 @@ pub(crate) fn target_words<'m, 'a>(
     })
 }
 
-/// Each `, debug` in a `.target`.
+/// Each `, debug` in a `.target`, or all of a `.target` that has nothing else.
 pub(crate) fn debug_targets(module: &Module) -> impl Iterator<Item = Span> {
-    target_words(module)
-        .filter(|found| found.word == b"debug")
-        .map(|found| module.span(found.with_comma))
+    module.statements().iter().flat_map(|statement| {
+        let words = if let Form::Target(words) = &statement.form { &words[..] } else { &[] };
+        let debug = words.iter().filter(|found| found.word == b"debug");
+        debug.map(|found| {
+            module.span(if words.len() == 1 { statement.text } else { found.with_comma })
+        })
+    })
 }
 
 pub(crate) fn has_64_bit_addresses(module: &Module) -> bool {

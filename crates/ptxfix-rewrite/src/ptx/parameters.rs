@@ -3,6 +3,9 @@
 use ptxfix_lex::Module;
 use ptxfix_lex::syntax::{Form, Space, Statement, Variable};
 
+/// The most that a parameter of a `.func` or of a call can be aligned to.
+pub(crate) const MAX_ALIGNMENT: u32 = 128;
+
 /// What a `.param` belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Owner {

@@ -96,7 +96,7 @@ pub(crate) fn for_locations_above(
     module: &Module,
     removed: &Removed,
 ) -> Option<Need> {
-    const INLINED: Version = Version::new(7, 2);
+    const INLINED: Version = Version::new(7, 0);
     let is_inlined = |span| {
         !removed.contains(span)
             && memchr::memmem::find(module.text_at(span), b"inlined_at").is_some()

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ptxfix_lex::syntax::{Linkage, Statement};
+use foldhash::HashSet;
+use ptxfix_lex::syntax::{Linkage, Space, Statement, Variable};
 use ptxfix_lex::{Module, NameId, Span};
 
 use crate::diagnostic::{Printable, Refusal, RefusalKind};
 use crate::proposal::{Check, Edit, Proposal, Repair, set_linkage};
+use crate::ptx::parameters::MAX_ALIGNMENT;
 
 /// The undefined functions that get a body.
 pub(crate) struct Stub(pub Vec<NameId>);
@@ -40,6 +42,17 @@ fn stub(module: &Module, name: &[u8], prototypes: &[(Span, Statement)]) -> Propo
             "declare it at module level",
         ));
     }
+    if let Some(parameter) = unfit_parameter(&prototypes[prototypes.len() - 1].1) {
+        let message =
+            format!("`{name}` can get no body, as only a prototype may have this parameter");
+        let help = "define the function in the source";
+        return Proposal::Refuse(Refusal::new(
+            RefusalKind::Conflict,
+            module.span(parameter),
+            message,
+            help,
+        ));
+    }
     let mut edits: Vec<Edit> = prototypes
         .iter()
         .map(|(_, prototype)| set_linkage(module, prototype, Linkage::Weak))
@@ -54,4 +67,17 @@ fn stub(module: &Module, name: &[u8], prototypes: &[(Span, Statement)]) -> Propo
         "it gets a weak body that traps",
         edits,
     ))
+}
+
+/// The name of a parameter that ptxas overlooks in a prototype, and rejects in a definition.
+fn unfit_parameter<'a>(prototype: &Statement<'a>) -> Option<&'a [u8]> {
+    let mut names = HashSet::default();
+    let is_unfit = |found: &&Variable<'a>| {
+        let is_narrow =
+            matches!(found.element_type, b".pred" | b".u8" | b".s8" | b".u16" | b".s16");
+        !names.insert(found.name)
+            || found.space == Space::Param && is_narrow && found.dimensions.is_empty()
+            || found.alignment.is_some_and(|alignment| alignment.value > MAX_ALIGNMENT)
+    };
+    prototype.form.variables().iter().find(is_unfit).map(|found| found.name)
 }

@@ -22,32 +22,49 @@ impl Check for OddWidth {
     }
 
     fn in_module(&self, module: &Module) -> Vec<Proposal> {
-        let lacks_b128 = header::version(module).is_some_and(|(_, found)| found < FIRST_WITH_B128);
-        let is_missing = |element_type: &[u8]| element_type != b".b128" || lacks_b128;
-        // ptxas knows these two types, and lets a prototype have them.
-        let known: [&[u8]; 2] = [b".pred", b".b128"];
-        let mut faulty = Vec::new();
-        for element_type in known.into_iter().filter(|found| is_missing(found)) {
-            faulty.extend(parameters::at_fault(module, |found| found.element_type == element_type));
-        }
-        for statement in module.statements() {
-            let is_kernel_body = Owner::of(statement) == Owner::Kernel
-                && matches!(&statement.form, Form::Function(kernel) if kernel.has_body);
-            faulty.extend(statement.form.variables().iter().filter(|variable| {
-                let needs_no_match = is_kernel_body || variable.space != Space::Param;
-                is_missing(variable.element_type)
-                    && (needs_no_match || !known.contains(&variable.element_type))
-            }));
-        }
-        let proposal = |variable: &Variable| {
-            let repair = match odd_bits(variable)? {
-                bits @ ..=64 => widen(module, variable, bits),
-                bits => spell_as_bytes(module, variable, bits),
-            };
-            Some(repair.map_or_else(Proposal::Refuse, Proposal::from))
-        };
-        faulty.into_iter().filter_map(proposal).collect()
+        proposals(module, None)
     }
+}
+
+/// The same rule for a module whose version `--max-version` may lower to this.
+pub(crate) struct OddWidthUpTo(pub Version);
+
+impl Check for OddWidthUpTo {
+    fn in_module(&self, module: &Module) -> Vec<Proposal> {
+        proposals(module, Some(self.0))
+    }
+}
+
+fn proposals(module: &Module, max: Option<Version>) -> Vec<Proposal> {
+    let lacks_b128 = header::version(module)
+        .map(|(_, found)| found)
+        .into_iter()
+        .chain(max)
+        .any(|version| version < FIRST_WITH_B128);
+    let is_missing = |element_type: &[u8]| element_type != b".b128" || lacks_b128;
+    // ptxas knows these two types, and lets a prototype have them.
+    let known: [&[u8]; 2] = [b".pred", b".b128"];
+    let mut faulty = Vec::new();
+    for element_type in known.into_iter().filter(|found| is_missing(found)) {
+        faulty.extend(parameters::at_fault(module, |found| found.element_type == element_type));
+    }
+    for statement in module.statements() {
+        let is_kernel_body = Owner::of(statement) == Owner::Kernel
+            && matches!(&statement.form, Form::Function(kernel) if kernel.has_body);
+        faulty.extend(statement.form.variables().iter().filter(|variable| {
+            let needs_no_match = is_kernel_body || variable.space != Space::Param;
+            is_missing(variable.element_type)
+                && (needs_no_match || !known.contains(&variable.element_type))
+        }));
+    }
+    let proposal = |variable: &Variable| {
+        let repair = match odd_bits(variable)? {
+            bits @ ..=64 => widen(module, variable, bits),
+            bits => spell_as_bytes(module, variable, bits),
+        };
+        Some(repair.map_or_else(Proposal::Refuse, Proposal::from))
+    };
+    faulty.into_iter().filter_map(proposal).collect()
 }
 
 /// The width of `variable`, if some ptxas rejects that where it is.

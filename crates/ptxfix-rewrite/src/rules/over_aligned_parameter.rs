@@ -6,9 +6,7 @@ use ptxfix_lex::{Module, Role, Span, Word};
 
 use crate::diagnostic::{Printable, Refusal, RefusalKind};
 use crate::proposal::{Check, Proposal, Repair};
-use crate::ptx::parameters;
-
-const MAX_ALIGNMENT: u32 = 128;
+use crate::ptx::parameters::{self, MAX_ALIGNMENT};
 
 pub(super) struct OverAlignedParameter;
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use ptxfix_lex::syntax::{Form, Linkage, Space, Statement, Variable};
-use ptxfix_lex::{Declaration, Module, NameId, Span};
+use ptxfix_lex::{Declaration, Module, NameId, Span, first_token, spelling};
 
 use crate::diagnostic::Printable;
 use crate::proposal::{Check, Proposal, Repair, set_linkage};
@@ -20,8 +20,13 @@ impl Check for WeakUndefined {
         });
         let mut declarations = module.declarations_of(&undefined);
         declarations.retain(|(_, declaration)| declaration.local.is_none());
-        // A header that does not end in `;` is cut short, or has a body after words not yet known.
-        let is_cut = |found: &Declaration| !module.statement_of(found).text.ends_with(b";");
+        // With no `;` and no statement after it, a header is cut short, or has a body after words
+        // that are not yet known.
+        let is_cut = |found: &Declaration| {
+            let header = module.statement_of(found).text;
+            let next = first_token(&module.text()[module.span(header).end as usize..]);
+            !header.ends_with(b";") && !spelling::starts_statement(next)
+        };
         let unsure: HashSet<NameId> = declarations
             .iter()
             .filter(|(id, found)| module[*id].is_function() && is_cut(found))

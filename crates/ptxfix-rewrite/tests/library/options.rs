@@ -118,3 +118,19 @@ fn stripping_drops_the_emptied_lines_at_the_end() {
         }
     }
 }
+
+#[test]
+fn a_prototype_at_the_very_end_gets_its_stub() {
+    let stubbed =
+        repair(b".version 7.0 .extern .func f();", &Options::default().stub("f")).unwrap();
+    assert_eq!(*stubbed.text, *b".version 7.0 .weak .func f() { trap; }");
+}
+
+#[test]
+fn a_chosen_name_in_ir_may_not_be_one_that_assembly_text_has() {
+    let text = br#"@a = global i32 0 module asm ".reg .b64 t;""#;
+    let renaming =
+        |new| ptxfix_rewrite::repair_ir(text, &Options::default().rename("a", new).unwrap());
+    assert!(renaming("t").unwrap_err().to_string().contains("that name is taken"));
+    assert!(renaming("u").is_ok());
+}
