@@ -2,12 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 use ptxfix_lex::syntax::{Linkage, Space};
-use ptxfix_lex::{Module, NameId, Role, spelling};
+use ptxfix_lex::{Module, NameId, Role, Use, spelling};
 
 use crate::diagnostic::{Finding, Kind, Refusal};
 use crate::options::Options;
 use crate::plan::{self, Plan};
 use crate::ptx::driver;
+use crate::ptx::generated::{Generated, Origin};
 use crate::repair::Error;
 
 /// The members of a range are listed one by one.
@@ -110,14 +111,24 @@ fn needed(module: &Module) -> HashSet<NameId> {
             let variables = statement.form.variables().iter();
             let dynamic =
                 variables.filter(|found| found.space == Space::Shared && found.is_unsized());
-            dynamic
-                .filter_map(|found| module.find(&spelling::unquote(found.name)))
-                .for_each(|id| drop(needed.remove(&id)));
+            for id in dynamic.filter_map(|found| module.find(&spelling::unquote(found.name))) {
+                needed.remove(&id);
+            }
         }
     }
     let is_reference =
         |role: Role| !(matches!(role, Role::Declared | Role::Marker) || role.is_debug_data());
     let uses = module.uses_of(&undefined);
-    let references = uses.iter().filter(|found| found.local.is_none() && is_reference(found.role));
+    // ptxas binds a use to a generated name such as `param0`, but the repair does not.
+    let means_symbol = |found: &Use| match (found.local, found.name) {
+        (Some(local), Some(id)) => {
+            Generated::of(&module[id].spelling, module).is_some_and(|generated| {
+                generated.kinds().contains(local)
+                    && generated.origin(found.role, local) == Origin::Source
+            })
+        }
+        _ => true,
+    };
+    let references = uses.iter().filter(|found| is_reference(found.role) && means_symbol(found));
     references.filter_map(|found| found.name).filter(|id| needed.contains(id)).collect()
 }

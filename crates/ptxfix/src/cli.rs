@@ -109,6 +109,9 @@ enum Command {
 
         #[command(flatten)]
         repair: Repair,
+
+        #[command(flatten)]
+        requests: Requests,
     },
     /// Filter a log or a profile, turning new names back into the old ones
     Restore {
@@ -253,7 +256,7 @@ pub(crate) enum Task<'c> {
     Batch { mode: Mode<'c>, paths: &'c [PathBuf] },
     Ir(&'c Ir),
     Name { names: &'c [OsString], repair: &'c Repair },
-    Symbols { paths: &'c [PathBuf], listing: Listing, repair: &'c Repair },
+    Symbols { paths: &'c [PathBuf], listing: Listing, repair: &'c Repair, requests: &'c Requests },
     Restore(&'c [PathBuf]),
     Toolkit { directory: &'c Path, from: Option<&'c Path> },
     Generate(Generated),
@@ -282,9 +285,9 @@ impl Cli {
             ),
             (Some(Command::Ir(arguments)), ..) => Task::Ir(arguments),
             (Some(Command::Name { names, repair }), ..) => Task::Name { names, repair },
-            (Some(Command::Symbols { paths, undefined, repair }), ..) => {
+            (Some(Command::Symbols { paths, undefined, repair, requests }), ..) => {
                 let listing = if *undefined { Listing::Undefined } else { Listing::All };
-                Task::Symbols { paths, listing, repair }
+                Task::Symbols { paths, listing, repair, requests }
             }
             (Some(Command::Restore { maps }), ..) => Task::Restore(maps),
             (Some(Command::Toolkit { directory, from, .. }), ..) => {

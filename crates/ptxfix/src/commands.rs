@@ -26,9 +26,9 @@ pub(crate) fn run() -> Result<Status> {
         Task::Batch { mode, paths } => batch::run(mode, paths, map, &settings()?),
         Task::Ir(arguments) => ir::run(arguments, settings()?),
         Task::Name { names, repair } => name::run(names, &repair.apply(settings()?.options)?),
-        Task::Symbols { paths, listing, repair } => {
+        Task::Symbols { paths, listing, repair, requests } => {
             let mut settings = settings()?;
-            settings.options = repair.apply(settings.options)?;
+            settings.options = requests.apply(repair.apply(settings.options)?)?;
             symbols::run(paths, listing, &settings)
         }
         Task::Restore(maps) => restore::run(maps, &settings()?.reporter),

@@ -54,12 +54,12 @@ fn opening(input: &[u8]) -> Parsed<'_, (Linkage, bool)> {
 /// Commas and spaces are part of a name if its parameters follow: `fill<int, 4>(`.
 fn name(input: &[u8]) -> Parsed<'_> {
     let (rest, word) = token::word(input)?;
+    if rest.starts_with(b"(") && !word.ends_with(b".func") && !word.ends_with(b".attribute") {
+        return Ok((rest, word));
+    }
     let (legal, dotted) = word.split_at(split_name_bytes(input).0.len());
     if dotted.starts_with(b".") && is_legal(legal) && is_keyword_after_name(&input[legal.len()..]) {
         return Ok((&input[legal.len()..], legal));
-    }
-    if rest.starts_with(b"(") {
-        return Ok((rest, word));
     }
     let more = many_m_n(
         1,

@@ -1,5 +1,6 @@
 //! A type that memory cannot have: `.u24`, `.u96`, `.pred`, or `.b128` before PTX 8.3.
 
+use foldhash::HashSet;
 use ptxfix_lex::syntax::{Form, Space, Statement, Variable, Version};
 use ptxfix_lex::{Module, Span, spelling};
 
@@ -57,9 +58,17 @@ fn proposals(module: &Module, max: Option<Version>) -> Vec<Proposal> {
                 && (needs_no_match || !known.contains(&variable.element_type))
         }));
     }
+    let kernels = module.statements().iter().filter(|found| Owner::of(found) == Owner::Kernel);
+    let of_kernels: HashSet<Span> = kernels
+        .flat_map(|kernel| kernel.form.variables())
+        .map(|found| module.span(found.name))
+        .collect();
+    let is_passed_in_a_call = |found: &Variable| {
+        found.space == Space::Param && !of_kernels.contains(&module.span(found.name))
+    };
     let proposal = |variable: &Variable| {
         let repair = match odd_bits(variable)? {
-            bits @ ..=64 => widen(module, variable, bits),
+            bits @ ..=64 => widen(module, variable, bits, is_passed_in_a_call(variable)),
             bits => spell_as_bytes(module, variable, bits),
         };
         Some(repair.map_or_else(Proposal::Refuse, Proposal::from))
@@ -86,8 +95,18 @@ fn odd_bits(variable: &Variable) -> Option<u32> {
 
 /// LLVM loads the whole of the next wider type and does not mask it, so the bits that are added to
 /// an initializer have to be 0.
-fn widen(module: &Module, variable: &Variable, bits: u32) -> Result<Repair, Refusal> {
-    let kind = if variable.element_type == b".pred" { b'u' } else { variable.element_type[1] };
+fn widen(
+    module: &Module,
+    variable: &Variable,
+    bits: u32,
+    is_passed_in_a_call: bool,
+) -> Result<Repair, Refusal> {
+    let kind = match variable.element_type {
+        // A call can pass 8 or 16 bits only as `.b8` or `.b16`.
+        _ if is_passed_in_a_call && bits <= 16 => b'b',
+        b".pred" => b'u',
+        other => other[1],
+    };
     let new = format!(".{}{}", char::from(kind), bits.next_power_of_two().max(8));
     let mut repair = Repair::replace(module.span(variable.element_type), new, problem(variable));
     let tokens: Vec<&[u8]> = spelling::tokens(variable.initializer.unwrap_or_default()).collect();

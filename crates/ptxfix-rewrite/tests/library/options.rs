@@ -134,3 +134,16 @@ fn a_chosen_name_in_ir_may_not_be_one_that_assembly_text_has() {
     assert!(renaming("t").unwrap_err().to_string().contains("that name is taken"));
     assert!(renaming("u").is_ok());
 }
+
+#[test]
+fn a_symbol_is_needed_even_where_a_generated_name_hides_it() {
+    let needed = |body: &str, options: &Options| {
+        let text = format!(
+            ".version 7.0 .extern .func param0(); .entry k() {{ .param .b32 param0; {body} }}"
+        );
+        ptxfix_rewrite::symbols(text.as_bytes(), options).unwrap()[0].is_needed
+    };
+    assert!(needed("call param0, (param0);", &Options::default()));
+    assert!(!needed("call g, (param0);", &Options::default()));
+    assert!(!needed("call param0, (param0);", &Options::default().stub("param0")));
+}

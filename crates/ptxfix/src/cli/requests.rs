@@ -7,7 +7,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use ptxfix_rewrite::{Architecture, OptionError, Options, Version};
 
 #[derive(Debug, Default, PartialEq, Args)]
-pub(super) struct Requests {
+pub(crate) struct Requests {
     /// Lower a higher .version, for an older driver or ptxas
     #[arg(long, value_name = "X.Y", overrides_with = "max_version")]
     max_version: Option<Version>,
@@ -34,7 +34,7 @@ fn name(text: OsString) -> Result<OsString, &'static str> {
 }
 
 impl Requests {
-    pub(super) fn apply(&self, mut options: Options) -> Result<Options, OptionError> {
+    pub(crate) fn apply(&self, mut options: Options) -> Result<Options, OptionError> {
         options = self.max_version.into_iter().try_fold(options, Options::max_version)?;
         options = self.min_version.into_iter().try_fold(options, Options::min_version)?;
         options = self.target.iter().cloned().try_fold(options, Options::target)?;

@@ -45,8 +45,9 @@ pub(crate) fn run(
         reserved.map_or_else(|| Output::create(output, Permissions::DEFAULT), Ok)
     });
     written.or_else(|error| input.ensure_intact().with_context(in_input).and(Err(error)))?;
-    Notes::of(&plan.findings, options).print(options, reporter);
+    let notes = Notes::of(&plan.findings, options);
+    notes.print(options, reporter);
     // The process ends here, and freeing a million findings one by one takes time.
-    std::mem::forget(plan);
+    std::mem::forget((plan, notes));
     Ok(Status::Done)
 }

@@ -122,9 +122,13 @@ fn run(installation: Installation) -> Result<ExitCode> {
             Text::Inline(_) => handover::string(value, patch),
         }
     }
-    let findings = plans.iter().flat_map(|plan| &plan.findings);
-    Notes::of(findings.filter(|finding| host_symbols::is_registered(finding)), &settings.options)
-        .print_host_symbols(&settings.reporter);
+    let mut notes = Notes::default();
+    for plan in &plans {
+        let registered =
+            plan.findings.iter().filter(|finding| host_symbols::is_registered(finding));
+        notes.merge(Notes::of(registered, &settings.options));
+    }
+    notes.print_host_symbols(&settings.reporter);
     follow_kernel_names(&mut passed, &settings.options);
     let words =
         if passed == arguments { given } else { passed.iter().map(Argument::to_word).collect() };

@@ -16,7 +16,9 @@ pub(crate) struct Notes {
     first_kernels: Vec<(Vec<u8>, Arc<str>)>,
     /// New names. Many files can declare one symbol, and it counts once.
     kernels: HashSet<Arc<str>>,
-    variables: HashSet<Arc<str>>,
+    /// The same. One file can have millions, all different, so they are compared only if it is not alone.
+    variables: Vec<Arc<str>>,
+    has_repeats: bool,
     /// The old names of the `--rename` pairs that took effect.
     matched: BTreeSet<Vec<u8>>,
 }
@@ -38,18 +40,19 @@ impl Notes {
                     notes.first_kernels.push((rename.old.to_vec(), Arc::clone(&rename.new)));
                 }
             } else if rename.is_host_addressable {
-                notes.variables.insert(Arc::clone(&rename.new));
+                notes.variables.push(Arc::clone(&rename.new));
             }
         }
         notes
     }
 
-    pub(crate) fn merge(&mut self, other: Notes) {
+    pub(crate) fn merge(&mut self, mut other: Notes) {
         let unseen = other.first_kernels.into_iter().filter(|(_, new)| !self.kernels.contains(new));
         self.first_kernels.extend(unseen);
         self.first_kernels.truncate(KERNELS_SHOWN);
         self.kernels.extend(other.kernels);
-        self.variables.extend(other.variables);
+        self.has_repeats |= other.has_repeats || !self.variables.is_empty();
+        self.variables.append(&mut other.variables);
         self.matched.extend(other.matched);
     }
 
@@ -74,10 +77,12 @@ impl Notes {
                 count(self.kernels.len() - self.first_kernels.len(), "more kernel")
             ));
         }
-        if !self.variables.is_empty() {
+        let different = || self.variables.iter().collect::<HashSet<_>>().len();
+        let variables = if self.has_repeats { different() } else { self.variables.len() };
+        if variables > 0 {
             reporter.say(format_args!(
                 "note: renamed {} that host code can look up by name; see --map",
-                count(self.variables.len(), "variable")
+                count(variables, "variable")
             ));
         }
     }

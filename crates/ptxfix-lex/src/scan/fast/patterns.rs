@@ -96,7 +96,8 @@ impl<const ROUTINE: bool> Code<ROUTINE> {
 impl<const ROUTINE: bool> Pattern<17> for Code<ROUTINE> {
     #[inline(always)]
     fn classes<S: Simd>(&self, it: Block<S>) -> [mask8x64<S>; 17] {
-        let [digit, prefix, foreign] = Words::classes(it);
+        let [digit, prefix, foreign] =
+            if ROUTINE { Words::classes(it) } else { [it.is(0, b'%'); 3] };
         [
             it.is(0, b'\n'),
             starts_comment(it),
@@ -106,7 +107,7 @@ impl<const ROUTINE: bool> Pattern<17> for Code<ROUTINE> {
             it.is(0, b':'),
             it.is(0, b'%'),
             any_of(it.at(0), *b"@!%"),
-            it.at(0).simd_le(b' ') | digit,
+            it.at(0).simd_le(b' ') | is_digit(it, 0),
             it.is(0, b'.'),
             // Strings, `/*`, and a parenthesis before `$` or before anything that could hide one.
             any_of(it.at(0), *b"\"/") | it.is(0, b'(') & it.at(1).simd_le(b'/') & !it.is(1, b'%'),

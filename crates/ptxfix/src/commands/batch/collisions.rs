@@ -73,7 +73,6 @@ impl Collisions {
 
     /// The definitions in `text` that have one of the new names, and keep it under `options`.
     pub(super) fn namesakes_in(&self, text: &[u8], options: &Options) -> Vec<Symbol> {
-        let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$%".contains(byte);
         let mut words =
             linkable_statements(text).flat_map(|text| text.split(|byte| !is_word_byte(byte)));
         if !words.any(|word| self.defined.contains(word)) {
@@ -162,7 +161,17 @@ pub(super) fn keep_open_statement(block: &mut Vec<u8>) {
 
 /// Whether `text` may define a name that the `escape` scheme gives. Each of those has a `$`.
 pub(super) fn may_have_escaped_name(text: &[u8]) -> bool {
-    linkable_statements(text).any(|statement| statement.contains(&b'$'))
+    linkable_statements(text).filter(|statement| statement.contains(&b'$')).any(|statement| {
+        let words = || statement.split_inclusive(|byte| !is_word_byte(byte));
+        // What follows a bracket is not defined there, as in clang's `{generic(_$_str)}`.
+        words().zip(words().skip(1)).any(|(before, word)| {
+            word.contains(&b'$') && !matches!(before.last(), Some(b'(' | b'{'))
+        })
+    })
+}
+
+fn is_word_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_$%".contains(byte)
 }
 
 /// Whether `text` may have a definition that gives way to another module's.
@@ -183,6 +192,12 @@ fn overrides_silently(one: Linkage, other: Linkage) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_in_an_initializer_is_no_definition() {
+        assert!(!may_have_escaped_name(b".visible .global .u64 t[1] = {generic(_$_str)};"));
+        assert!(may_have_escaped_name(b".visible .global .u64 t[1] = {generic(_$_str)},a$b;"));
+    }
 
     #[test]
     fn blocks_of_any_length_give_the_answer_of_the_whole() {

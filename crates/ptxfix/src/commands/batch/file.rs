@@ -18,8 +18,8 @@ pub(crate) struct File {
     pub real: PathBuf,
     pub destination: Option<PathBuf>,
     pub origin: Origin,
-    /// A mapped file that shrinks ends the process, so a file is copied if others depend on the run.
-    pub may_map: bool,
+    /// Whether the batch has no other. Only then is it mapped, as a mapped file that shrinks ends the process.
+    pub is_alone: bool,
 }
 
 pub(crate) enum Origin {
@@ -34,7 +34,7 @@ pub(crate) enum Origin {
 }
 
 pub(crate) enum Opened {
-    Unread { source: Box<Source>, may_map: bool },
+    Unread { source: Box<Source>, is_alone: bool },
     Read(Arc<Input>),
     Failed(anyhow::Error),
 }
@@ -45,7 +45,7 @@ impl File {
             Origin::Named | Origin::Found => {
                 Source::open(&self.path).map_or_else(Opened::Failed, |source| Opened::Unread {
                     source: Box::new(source),
-                    may_map: self.may_map,
+                    is_alone: self.is_alone,
                 })
             }
             Origin::Skipped(why) => Opened::Failed(anyhow!(*why)),
@@ -67,7 +67,7 @@ impl Opened {
     pub(crate) fn read(self, threads: &Threads) -> Result<Arc<Input>> {
         let len = self.len();
         match self {
-            Opened::Unread { source, may_map: true } => source.map().map(Arc::new),
+            Opened::Unread { source, is_alone: true } => source.map().map(Arc::new),
             Opened::Unread { source, .. } => threads.lend(len, || source.read()).map(Arc::new),
             Opened::Read(input) => Ok(input),
             Opened::Failed(error) => Err(error),

@@ -111,6 +111,10 @@ impl<'j> Job<'j> {
         let faulty = usize::from(!patch.is_empty());
         let notes = Notes::of(&plan.findings, &self.settings.options);
         let findings = plan.findings.len();
+        if file.is_alone {
+            // The process ends next, and freeing a million findings one by one takes time.
+            std::mem::forget(plan);
+        }
         let tally = Tally { faultless: 1 - faulty, faulty, findings, notes, ..Tally::default() };
         Ok(Outcome { tally, staged })
     }

@@ -55,7 +55,7 @@ pub(crate) fn gather(mode: Mode, paths: &[PathBuf]) -> Result<Vec<File>> {
         ensure_separate_destinations(&files)?;
     }
     if let [only] = &mut files[..] {
-        only.may_map = true;
+        only.is_alone = true;
     }
     Ok(files)
 }
@@ -72,7 +72,7 @@ fn named(mode: Mode, path: &Path, real: PathBuf) -> Result<File> {
         ),
     };
     let destination = destination(mode, path, Path::new(path.file_name().unwrap_or_default()));
-    Ok(File { path: path.to_owned(), real, destination, origin, may_map: false })
+    Ok(File { path: path.to_owned(), real, destination, origin, is_alone: false })
 }
 
 fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
@@ -99,7 +99,7 @@ fn search(mode: Mode, root: &Path, real_root: &Path, files: &mut Vec<File>) {
             destination,
             path,
             origin,
-            may_map: false,
+            is_alone: false,
         });
     }
 }
