@@ -87,6 +87,10 @@ impl<'a> Patch<'a> {
 
 /// What has to stay of `text` for the lines after it to keep their numbers.
 pub(crate) fn line_ends(text: &[u8]) -> Vec<u8> {
+    // A debug section has millions of lines, and counting them is much quicker than collecting.
+    if text.len() > 1024 && memchr::memchr(b'\r', text).is_none() {
+        return vec![b'\n'; memchr::memchr_iter(b'\n', text).count()];
+    }
     text.iter().copied().filter(|byte| matches!(byte, b'\r' | b'\n')).collect()
 }
 

@@ -81,8 +81,9 @@ impl<'a> Draft<'a> {
 
     pub(crate) fn add_edits(&mut self, edits: Vec<Edit>, finding: usize) {
         for (old, new) in edits {
-            // Millions of edits can put in the same text, such as none.
-            if self.texts.last().is_none_or(|last| **last != *new) {
+            // Millions of edits can put in the same text, such as none. `==` would be slow on that,
+            // as glibc's `memcmp` touches the dangling pointer of an empty `Vec`.
+            if self.texts.last().is_none_or(|last| !last.iter().eq(&new)) {
                 self.texts.push(new.into());
             }
             self.replacements.push(Replacement {

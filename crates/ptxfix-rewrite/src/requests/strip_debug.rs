@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 use ptxfix_lex::syntax::{Form, SOURCE_SECTION, Statement};
-use ptxfix_lex::{Module, Span, first_token};
+use ptxfix_lex::{Module, Span, first_token, parallel};
 
 use crate::diagnostic::plural;
 use crate::proposal::{Check, Edit, Proposal, Repair, blank};
@@ -24,7 +24,8 @@ impl Check for StripDebug {
         let repair = format!("it is removed, in {}", plural(spans.len(), "place"));
 
         let last_lines = take_last_lines(module, &mut spans);
-        let edits = spans.into_iter().map(|span| blank(module, span)).chain(last_lines).collect();
+        let mut edits = parallel::map_indexes(spans.len(), |index| blank(module, spans[index]));
+        edits.extend(last_lines);
         vec![Proposal::Override(Repair::new(first, "the module has debug data", repair, edits))]
     }
 }
