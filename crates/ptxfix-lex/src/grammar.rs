@@ -17,6 +17,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::combinator::not;
+use nom::multi::many1_count;
 use nom::sequence::terminated;
 
 use self::syntax::{Form, Statement};
@@ -59,7 +60,10 @@ pub(crate) fn form(place: Place, input: &[u8]) -> Parsed<'_, Form<'_>> {
         (Place::Body, [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..]) => {
             operands::until_semicolon.map(Form::Instruction).parse(input)
         }
-        // Such as the numbers of a `.loc` that goes on in the next line.
+        // A number of `inlined_at`, or of a `.loc` that goes on in the next line. It needs no space after it.
+        (Place::Body, [b'0'..=b'9', ..]) => {
+            many1_count(token::integer).map(|_| Form::Other).parse(input)
+        }
         _ => Ok((after_head, Form::Other)),
     }
 }
