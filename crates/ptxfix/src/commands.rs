@@ -9,6 +9,7 @@ mod restore;
 pub(crate) mod stand_in;
 mod symbols;
 mod toolkit;
+mod word;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};

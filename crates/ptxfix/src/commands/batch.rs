@@ -3,6 +3,7 @@
 mod collisions;
 pub(super) mod file;
 mod job;
+mod quick_look;
 pub(super) mod search;
 mod survey;
 mod tally;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use foldhash::HashMap;
 use ptxfix_rewrite::{Map, Printable};
 
+use super::word::is_word_byte;
 use crate::report::Reporter;
 use crate::status::Status;
 
@@ -133,21 +134,6 @@ impl Restorer {
         }
         restored.extend_from_slice(&text[copied..]);
     }
-}
-
-/// A dot ends a word, so that the section `.text.NAME` is restored too.
-fn is_word_byte(byte: &u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut index = 0;
-        while index < 128 {
-            table[index] =
-                (index as u8).is_ascii_alphanumeric() || matches!(index as u8, b'_' | b'$' | b'%');
-            index += 1;
-        }
-        table
-    };
-    TABLE[usize::from(*byte)]
 }
 
 #[cfg(test)]

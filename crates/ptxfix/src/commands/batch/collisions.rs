@@ -4,13 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use memchr::memmem;
 use ptxfix_rewrite::{Finding, Linkage, Map, MapEntry, Options, Printable, Symbol, symbols};
 
+use super::quick_look::linkable_words;
 use crate::report::{Diagnostic, Level};
-
-/// The keywords of linkable definitions, longest first.
-const LINKABLE: [&str; 3] = [".visible", ".common", ".weak"];
 
 /// A linkable symbol that gets a new name.
 pub(super) struct Renamed {
@@ -73,9 +70,7 @@ impl Collisions {
 
     /// The definitions in `text` that have one of the new names, and keep it under `options`.
     pub(super) fn namesakes_in(&self, text: &[u8], options: &Options) -> Vec<Symbol> {
-        let mut words =
-            linkable_statements(text).flat_map(|text| text.split(|byte| !is_word_byte(byte)));
-        if !words.any(|word| self.defined.contains(word)) {
+        if !linkable_words(text).any(|word| self.defined.contains(word)) {
             return Vec::new();
         }
         let mut symbols = symbols(text, options).unwrap_or_default();
@@ -137,48 +132,6 @@ impl Collisions {
     }
 }
 
-/// The text from each keyword of a linkable definition to the next `;`. It has all such names, and more.
-fn linkable_statements(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    LINKABLE.into_iter().flat_map(move |keyword| {
-        let (finder, mut rest) = (memmem::Finder::new(keyword), text);
-        std::iter::from_fn(move || {
-            let start = &rest[finder.find(rest)?..];
-            let statement;
-            (statement, rest) = start.split_at(memchr::memchr(b';', start).unwrap_or(start.len()));
-            Some(statement)
-        })
-    })
-}
-
-/// Cuts a block of a text down to what the two tests below need to know of it in the next block: that
-/// a linkable statement goes on, and the bytes that may start a keyword.
-pub(super) fn keep_open_statement(block: &mut Vec<u8>) {
-    let open = &block[memchr::memrchr(b';', block).map_or(0, |at| at + 1)..];
-    let keyword = if linkable_statements(open).next().is_some() { LINKABLE[0] } else { "" };
-    let kept_len = open.len().min(LINKABLE[0].len());
-    block.splice(..block.len() - kept_len, keyword.bytes());
-}
-
-/// Whether `text` may define a name that the `escape` scheme gives. Each of those has a `$`.
-pub(super) fn may_have_escaped_name(text: &[u8]) -> bool {
-    linkable_statements(text).filter(|statement| statement.contains(&b'$')).any(|statement| {
-        let words = || statement.split_inclusive(|byte| !is_word_byte(byte));
-        // What follows a bracket is not defined there, as in clang's `{generic(_$_str)}`.
-        words().zip(words().skip(1)).any(|(before, word)| {
-            word.contains(&b'$') && !matches!(before.last(), Some(b'(' | b'{'))
-        })
-    })
-}
-
-fn is_word_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_$%".contains(byte)
-}
-
-/// Whether `text` may have a definition that gives way to another module's.
-pub(super) fn may_have_weak_symbol(text: &[u8]) -> bool {
-    [".weak", ".common"].iter().any(|keyword| memmem::find(text, keyword.as_bytes()).is_some())
-}
-
 fn is_definition(linkage: Linkage) -> bool {
     matches!(linkage, Linkage::Visible | Linkage::Weak | Linkage::Common)
 }
@@ -187,37 +140,4 @@ fn is_definition(linkage: Linkage) -> bool {
 /// left alone: it reports two visible ones, and two weak ones are what a half-repaired build has.
 fn overrides_silently(one: Linkage, other: Linkage) -> bool {
     is_definition(one) && is_definition(other) && one != other
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_in_an_initializer_is_no_definition() {
-        assert!(!may_have_escaped_name(b".visible .global .u64 t[1] = {generic(_$_str)};"));
-        assert!(may_have_escaped_name(b".visible .global .u64 t[1] = {generic(_$_str)},a$b;"));
-    }
-
-    #[test]
-    fn blocks_of_any_length_give_the_answer_of_the_whole() {
-        for text in [
-            "a; .visible .global .u32 table[2] = {1, 2}, b$c;",
-            "a$b; .weak .func (.param .b32 r) f$g",
-            ".common .global .u32 a; .global .u32 b$c;",
-            ".visible .func f(); .func a$b() { ret; }",
-        ] {
-            for test in [may_have_escaped_name, may_have_weak_symbol] {
-                for len in 1..text.len() {
-                    let mut block = Vec::new();
-                    let passes = text.as_bytes().chunks(len).any(|more| {
-                        keep_open_statement(&mut block);
-                        block.extend_from_slice(more);
-                        test(&block)
-                    });
-                    assert_eq!(passes, test(text.as_bytes()), "{text} in blocks of {len}");
-                }
-            }
-        }
-    }
 }

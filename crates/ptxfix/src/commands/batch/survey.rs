@@ -7,10 +7,9 @@ use anyhow::Result;
 use foldhash::HashMap;
 use ptxfix_rewrite::{Map, Plan};
 
-use super::collisions::{
-    Collisions, Renamed, keep_open_statement, may_have_escaped_name, may_have_weak_symbol,
-};
+use super::collisions::{Collisions, Renamed};
 use super::file::{File, Opened, WINDOW, for_all_files, for_each_file, for_opened};
+use super::quick_look::{keep_open_statement, may_have_escaped_name, may_have_weak_symbol};
 use crate::io::input::Input;
 use crate::io::map_file;
 use crate::io::platform::Stamp;
